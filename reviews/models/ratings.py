@@ -1,0 +1,33 @@
+from django.db import models
+
+from shop.models import Product
+
+
+class Rating(models.Model):
+    """Running totals of a product's published reviews.
+
+    They have their own table so that saving a product can never write back a stale total.
+    """
+
+    product = models.OneToOneField(Product, models.CASCADE, primary_key=True, related_name="rating")
+    reviews = models.PositiveIntegerField(default=0, help_text="With or without stars.")
+    stars_1 = models.PositiveIntegerField(default=0)
+    stars_2 = models.PositiveIntegerField(default=0)
+    stars_3 = models.PositiveIntegerField(default=0)
+    stars_4 = models.PositiveIntegerField(default=0)
+    stars_5 = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Rating of product {self.product_id}"
+
+    @property
+    def histogram(self) -> dict[int, int]:
+        return {stars: getattr(self, f"stars_{stars}") for stars in range(5, 0, -1)}
+
+    @property
+    def count(self) -> int:
+        return sum(self.histogram.values())
+
+    @property
+    def average(self) -> float | None:
+        return sum(stars * n for stars, n in self.histogram.items()) / self.count if self.count else None

@@ -1,0 +1,32 @@
+"""The one place where a review changes state, so that ratings cannot drift from the reviews they count."""
+
+from django.db.models import F
+from django.utils import timezone
+
+from reviews.models import Queue, Rating, Review, State
+
+
+def locked(review_id: int) -> Review:
+    return Review.objects.select_for_update().get(pk=review_id)
+
+
+def move(review: Review, state: str, *, queue: str = "") -> None:
+    """Save `review` in `state`. The caller holds its lock, and changes its stars only while it is unpublished."""
+    step = (state == State.PUBLISHED) - (review.state == State.PUBLISHED)
+    if step:
+        _count(review, step)
+    if state == State.HELD:
+        queue = queue or Queue.HELD
+    if queue != review.queue:
+        review.queued_at = timezone.now() if queue else None
+    review.state, review.queue = state, queue
+    review.save(update_fields=["state", "queue", "queued_at", "decision"])
+
+
+def _count(review: Review, step: int) -> None:
+    totals = ["reviews", f"stars_{review.stars}"] if review.stars else ["reviews"]
+    rating = Rating.objects.filter(pk=review.product_id)
+    change = {total: F(total) + step for total in totals}
+    if not rating.update(**change):
+        Rating.objects.get_or_create(product_id=review.product_id)
+        rating.update(**change)

@@ -1,0 +1,92 @@
+"""What an author can do: post, edit and delete their own review."""
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from reviews.identity import address_hash, keyed_hash, network_hash
+from reviews.models import Review, Revision, State
+from reviews.signals import review_written
+from reviews.states import locked, move
+from shop.models import Order, Product, User
+
+
+class ReviewRefused(PermissionDenied):
+    """The message says why, in words for the customer."""
+
+
+def paid_order(*, customer: User, product: Product) -> Order | None:
+    """The first order in which the customer paid for the product."""
+    return Order.objects.filter(customer=customer, lines__product=product, payment__isnull=False).order_by("pk").first()
+
+
+def check_may_review(*, author: User, product: Product) -> Order | None:
+    """Return the order that verifies the author's review, if any. Raises ReviewRefused."""
+    order = paid_order(customer=author, product=product)
+    if order is None and not settings.REVIEWS_FROM_NON_BUYERS:
+        raise ReviewRefused("Only customers who have paid for this product can review it.")
+    return order
+
+
+@transaction.atomic
+def submit_review(
+    *, author: User, product: Product, stars: int, title: str = "", text: str = "", ip: str = "", device: str = ""
+) -> Review:
+    order = check_may_review(author=author, product=product)
+    # A deleted review keeps its row, so that deleting and posting again cannot shake off a decision.
+    review = Review.objects.select_for_update().filter(author=author, product=product, state=State.DELETED).first()
+    review = review or Review(author=author, product=product, revision=0)
+    review.order, review.address = order, address_hash(order)
+    review.network, review.device = network_hash(ip), keyed_hash("device", device)
+    try:
+        return _revise(review, stars=stars, title=title, text=text)
+    except IntegrityError:
+        raise ReviewRefused("You have already reviewed this product. You can edit that review.") from None
+
+
+@transaction.atomic
+def edit_review(*, review: Review, author: User, stars: int, title: str = "", text: str = "") -> Review:
+    review = _own(review, author)
+    if (stars, title, text) == (review.stars, review.title, review.text):
+        return review
+    if order := check_may_review(author=author, product=review.product):
+        review.order, review.address = order, address_hash(order)
+    move(review, State.PENDING)
+    return _revise(review, stars=stars, title=title, text=text)
+
+
+@transaction.atomic
+def delete_review(*, review: Review, author: User) -> None:
+    """Take the review down and erase its words, in every revision."""
+    review = _own(review, author)
+    move(review, State.DELETED)
+    Review.objects.filter(pk=review.pk).update(title="", text="")
+    review.revisions.update(title="", text="")
+    review_written.send(Review, review_id=review.pk)
+
+
+def _own(review: Review, author: User) -> Review:
+    review = locked(review.pk)
+    if review.author_id != author.pk:
+        raise ReviewRefused("Only its author can change a review.")
+    if review.state == State.DELETED:
+        raise ReviewRefused("This review has been deleted.")
+    return review
+
+
+def _revise(review: Review, *, stars: int, title: str, text: str) -> Review:
+    if stars not in range(1, 6):
+        raise ValidationError("Choose from one to five stars.")
+    for name, words in (("title", title), ("text", text)):
+        limit = getattr(Review, name).field.max_length
+        if len(words) > limit:
+            raise ValidationError(f"The {name} can be at most {limit:,} characters long.")
+    if review.pk:
+        review.edited_at = timezone.now()
+    review.stars, review.title, review.text = stars, title, text
+    review.state, review.revision = State.PENDING, review.revision + 1
+    review.save()
+    Revision.objects.create(review=review, number=review.revision, stars=stars, title=title, text=text)
+    review_written.send(Review, review_id=review.pk)
+    return review

@@ -1,0 +1,28 @@
+import logging
+from typing import Any
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(task: str, *args: Any, countdown: float | None = None) -> None:
+    """Queue a task once the transaction commits, and never fail because of it.
+
+    The database is the record of pending work, so a sweep picks up whatever is lost here.
+    """
+
+    def send() -> None:
+        try:
+            if settings.CELERY_TASK_ALWAYS_EAGER:
+                current_app.loader.import_default_modules()
+                current_app.tasks[task](*args)
+            else:
+                # By name, so that a web process never imports the task or its models.
+                current_app.send_task(task, args, countdown=countdown, retry=False)
+        except Exception:
+            logger.exception("%s did not go through, and is left for the sweep", task)
+
+    transaction.on_commit(send)
