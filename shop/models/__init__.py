@@ -1,13 +1,17 @@
 from shop.models.accounts import NameChange, User
+from shop.models.carts import Cart, CartLine
 from shop.models.catalogue import Category, Picture, Product, Seller, Variant
-from shop.models.orders import Order, OrderLine, Payment, Refund
+from shop.models.orders import Order, OrderLine, Payment, PaymentMethod, Refund
 
 __all__ = [
+    "Cart",
+    "CartLine",
     "Category",
     "NameChange",
     "Order",
     "OrderLine",
     "Payment",
+    "PaymentMethod",
     "Picture",
     "Product",
     "Refund",

@@ -39,6 +39,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         return self.display_name
 
+    def clean(self) -> None:
+        super().clean()
+        self.email = self.email.lower()  # sign-in looks addresses up in lower case
+
 
 class NameChange(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="name_changes")

@@ -1,3 +1,4 @@
+from django.core.validators import FileExtensionValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +15,9 @@ class Seller(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("seller", args=[self.slug])
+
 
 class Category(models.Model):
     name = models.CharField(max_length=120)
@@ -27,6 +31,9 @@ class Category(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("category", args=[self.slug])
+
 
 class Product(models.Model):
     seller = models.ForeignKey(Seller, models.PROTECT, related_name="products")
@@ -36,6 +43,12 @@ class Product(models.Model):
     description = models.TextField(blank=True)
     is_listed = models.BooleanField("listed", default=True, help_text="Shown in the shop.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=[*key, "-created_at", "-id"], condition=models.Q(is_listed=True), name=name)
+            for name, key in (("listing", []), ("listing_by_category", ["category"]), ("listing_by_seller", ["seller"]))
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -67,7 +80,9 @@ class Variant(models.Model):
 
 class Picture(models.Model):
     product = models.ForeignKey(Product, models.CASCADE, related_name="pictures")
-    image = models.ImageField(upload_to="products/")
+    image = models.ImageField(
+        upload_to="products/", validators=[FileExtensionValidator(["avif", "gif", "jpeg", "jpg", "png", "webp"])]
+    )
     description = models.CharField(max_length=255, blank=True, help_text="For people who cannot see the picture.")
     position = models.PositiveSmallIntegerField(default=0)
 

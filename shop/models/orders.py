@@ -2,6 +2,7 @@ import uuid
 from decimal import Decimal
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django_countries.fields import CountryField
 
@@ -9,9 +10,14 @@ from shop.models.accounts import User
 from shop.models.catalogue import Product, Seller, Variant
 
 
+class PaymentMethod(models.TextChoices):
+    TEST = "test", "Test payment"
+    BANK_TRANSFER = "bank_transfer", "Bank transfer"
+
+
 class Order(models.Model):
     class Status(models.TextChoices):
-        AWAITING_PAYMENT = "awaiting_payment"
+        AWAITING_PAYMENT = "awaiting_payment", "Awaiting payment"
         PAID = "paid"
         SHIPPED = "shipped"
         CANCELLED = "cancelled"
@@ -20,7 +26,7 @@ class Order(models.Model):
     customer = models.ForeignKey(User, models.SET_NULL, null=True, related_name="orders")
     checkout_token = models.UUIDField(unique=True, default=uuid.uuid4, editable=False)
     status = models.CharField(max_length=20, choices=Status, default=Status.AWAITING_PAYMENT)
-    payment_method = models.CharField(max_length=20)
+    payment_method = models.CharField(max_length=20, choices=PaymentMethod)
     placed_at = models.DateTimeField(default=timezone.now)
     currency = models.CharField(max_length=3)
     total = models.DecimalField(max_digits=12, decimal_places=2)
@@ -33,6 +39,9 @@ class Order(models.Model):
 
     def __str__(self) -> str:
         return f"Order {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("order", args=[self.pk])
 
 
 class OrderLine(models.Model):
@@ -49,6 +58,7 @@ class OrderLine(models.Model):
     quantity = models.PositiveIntegerField()
 
     class Meta:
+        ordering = ["id"]
         constraints = [models.CheckConstraint(condition=models.Q(quantity__gte=1), name="order_line_not_empty")]
 
     def __str__(self) -> str:

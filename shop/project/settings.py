@@ -25,6 +25,9 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 SHOP_NAME = env.str("SHOP_NAME", "Candor")
 CURRENCY = env.str("CURRENCY", "USD")
 REVIEWS_FROM_NON_BUYERS = env.bool("REVIEWS_FROM_NON_BUYERS", False)
+BANK_DETAILS = env.str("BANK_DETAILS", "", multiline=True)
+# A phrase and no public address, so that neither a stray "true" nor a copied demo setting gives goods away.
+TEST_PAYMENTS = env.str("CANDOR_DEMO", "") == "no-money-changes-hands" and not PUBLIC_URL
 
 INSTALLED_APPS = [
     "shop",
@@ -103,20 +106,38 @@ AUTH_PASSWORD_VALIDATORS = [
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_ADAPTER = "shop.account_adapter.AccountAdapter"
+ACCOUNT_FORMS = {"signup": "shop.forms.accounts.RegistrationForm"}
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SHOP_NAME}] "
+LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 
 # Email
 
 vars().update(env.email_url("EMAIL_URL", "consolemail://"))
 DEFAULT_FROM_EMAIL = env.str("FROM_EMAIL", "shop@localhost")
+EMAIL_TIMEOUT = 5  # seconds; a customer is waiting
 
 # Tasks
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "")
+# shop.processes sets CANDOR_HAS_WORKER for the processes that it starts beside a worker.
+CELERY_BROKER_URL = env.str("REDIS_URL", "") or ("spool://local" if env.bool("CANDOR_HAS_WORKER", False) else "")
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "spool_folder": str(DATA_DIR / "queue"),
+    # A request gives up on a broker that is down, and leaves its task to the sweep. Timeouts are in seconds.
+    "max_retries": 0,
+    "socket_connect_timeout": 0.5,
+    "socket_timeout": 2,
+}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for the broker however long it takes
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_ALWAYS_EAGER = not CELERY_BROKER_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "fraud.tasks.sweep", "schedule": 30},
+    "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
 }
 
 LOGGING = {

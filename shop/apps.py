@@ -1,0 +1,13 @@
+from allauth.account.signals import email_confirmed
+from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
+
+
+class ShopConfig(AppConfig):
+    name = "shop"
+
+    def ready(self) -> None:
+        from shop import receivers  # imports models, so it has to wait for the app registry
+
+        email_confirmed.connect(receivers.note_confirmed_email)
+        user_logged_in.connect(receivers.keep_visitors_cart)

@@ -1,0 +1,47 @@
+from typing import Any
+
+from allauth.account.forms import SignupForm
+from django import forms
+from django.contrib import messages
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django_countries import countries
+
+from shop.models import Category, User
+
+
+def country_choices() -> list[tuple[str, str]]:
+    return [("", "Choose a country"), *countries]
+
+
+class ProfileForm(forms.Form):
+    display_name = forms.CharField(
+        max_length=User.display_name.field.max_length,
+        help_text="Shown beside your reviews.",
+        widget=forms.TextInput({"autocomplete": "nickname"}),
+    )
+    location = forms.ChoiceField(
+        choices=country_choices, required=False, widget=forms.Select({"autocomplete": "country"})
+    )
+    interests = forms.ModelMultipleChoiceField(
+        Category.objects.all(), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+class RegistrationForm(SignupForm, ProfileForm):
+    field_order = ["email", "password1", "display_name", "location", "interests"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters, not all digits, and not a common password."
+        for field in self.fields.values():
+            field.widget.attrs.pop("placeholder", None)
+
+    def try_save(self, request: HttpRequest) -> tuple[User | None, HttpResponse | None]:
+        try:
+            return super().try_save(request)
+        except IntegrityError:
+            # Hashing a password is slow enough for both halves of a double click to pass validation.
+            messages.info(request, "That account has just been created. Please sign in.")
+            return None, redirect("account_login")

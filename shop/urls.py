@@ -1,0 +1,19 @@
+from django.urls import path, re_path
+
+from shop.views import cart, catalogue, media, orders, profile
+
+urlpatterns = [
+    path("", catalogue.home, name="home"),
+    path("products/", catalogue.products, name="products"),
+    path("products/<slug:slug>/", catalogue.product, name="product"),
+    path("categories/<slug:slug>/", catalogue.category, name="category"),
+    path("sellers/<slug:slug>/", catalogue.seller, name="seller"),
+    path("cart/", cart.show, name="cart"),
+    path("cart/add/", cart.add, name="add_to_cart"),
+    path("cart/update/", cart.update, name="update_cart"),
+    path("checkout/", orders.checkout, name="checkout"),
+    path("orders/", orders.history, name="orders"),
+    path("orders/<int:pk>/", orders.order, name="order"),
+    path("accounts/profile/", profile.profile, name="profile"),
+    re_path(r"^media/(?P<path>.{1,100})$", media.media, name="media"),
+]
