@@ -1,6 +1,32 @@
+import os
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["tests.workers"]
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("services") and not (os.getenv("TEST_DATABASE_URL") and os.getenv("TEST_REDIS_URL")):
+        pytest.skip("needs PostgreSQL at TEST_DATABASE_URL and Redis at TEST_REDIS_URL; .ci/run starts both")
+
+
+def forbid_skipping_in_ci(report):
+    if os.getenv("CI") == "true" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return forbid_skipping_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return forbid_skipping_in_ci((yield))
