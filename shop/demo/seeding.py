@@ -1,0 +1,59 @@
+"""The demo's database: whether it may be used, what goes into it, and who can sign in."""
+
+import secrets
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib.auth.models import Group
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.utils import timezone
+
+from shop.models import User
+
+# The demo knows its own database by this group, which grants nothing and which no customer can create.
+MARK = "Created by the demo"
+EMAILS = {"Customer": "customer1@example.com", "Moderator": "moderator@example.com", "Admin": "admin@example.com"}
+
+
+def is_seeded() -> bool:
+    return Group._meta.db_table in connection.introspection.table_names() and Group.objects.filter(name=MARK).exists()
+
+
+def is_unused() -> bool:
+    """Whether the database holds neither a shop's rows nor another program's tables. Safe before migrating."""
+    tables = set(connection.introspection.table_names())
+    caches = {cache.get("LOCATION") for cache in settings.CACHES.values()}
+    if tables - {"django_migrations", *caches, *connection.introspection.django_table_names()}:
+        return False
+    with connection.cursor() as cursor:
+        for table in tables - caches:
+            if table.startswith("shop_"):
+                cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+                if cursor.fetchone():
+                    return False
+    return True
+
+
+@transaction.atomic
+def seed() -> None:
+    call_command("loaddata", "demo", verbosity=0)
+    Group.objects.create(name=MARK)
+
+
+@transaction.atomic
+def issue_sign_ins() -> list[tuple[str, str, str]]:
+    """A role, an email and a new password for each of the demo's accounts. The old passwords stop working."""
+    sign_ins = []
+    for role, email in EMAILS.items():
+        profile = {"display_name": f"Demo {role.lower()}", "email_confirmed_at": timezone.now()}
+        user, _ = User.objects.get_or_create(email=email, defaults=profile)
+        password = secrets.token_hex(8)
+        user.set_password(password)
+        user.is_active, user.is_staff, user.is_superuser = True, role != "Customer", role == "Admin"
+        user.save()
+        EmailAddress.objects.get_or_create(user=user, email=email, defaults={"verified": True, "primary": True})
+        if role == "Moderator":
+            user.groups.add(Group.objects.get(name="Moderators"))
+        sign_ins.append((role, email, password))
+    return sign_ins

@@ -1,0 +1,133 @@
+"""Runs the web server, the worker and the scheduler as one: they start together and stop together."""
+
+import ctypes
+import http.client
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+GRACE = 10  # seconds that a process gets to finish its work
+PR_SET_PDEATHSIG = 1
+CELERY = ["celery", "--app", "shop.project.celery", "--quiet"]
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    module_and_arguments: list[str]
+    sockets: tuple[int, ...] = ()
+
+
+WORKER = Program(
+    "worker", [*CELERY, "worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+)
+# This scheduler keeps no file, so there is none to corrupt.
+SCHEDULER = Program("scheduler", [*CELERY, "beat", "--scheduler=celery.beat:Scheduler"])
+
+
+def web_server(listener: socket.socket) -> Program:
+    arguments = ["gunicorn", "--config=python:shop.project.gunicorn", f"--bind=fd://{listener.fileno()}"]
+    return Program("web server", arguments, (listener.fileno(),))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port now, so that a busy one is reported before any slow work."""
+    try:
+        return socket.create_server((host, port))
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "No such port"
+        raise CommandError(f"Cannot listen on {host}:{port}. {reason}. Set PORT to another number.") from None
+
+
+def environment(**variables: str) -> dict[str, str]:
+    """The environment in which another Python process runs this same shop, from whatever folder."""
+    inherited = os.environ | {"DATA_DIR": str(settings.DATA_DIR)}
+    if Path(settings.BASE_DIR, "manage.py").exists():  # a checkout, which need not be installed
+        inherited["PYTHONPATH"] = os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.getenv("PYTHONPATH")]))
+    return inherited | variables
+
+
+def run_shop(listener: socket.socket, *, on_ready: Callable[[], None]) -> None:
+    """Serve until told to stop. Raises CommandError if a process dies, having stopped the others."""
+    programs = [web_server(listener), WORKER, SCHEDULER]
+    with _stop_signals() as received, running(programs, environment(CANDOR_HAS_WORKER="1")) as processes:
+        ready = False
+        while not received:
+            for name, process in processes.items():
+                if (code := process.poll()) is not None:
+                    how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
+                    raise CommandError(f"The {name} {how}, so the shop has stopped.")
+            if not ready and (ready := _answers(listener)):
+                on_ready()
+            time.sleep(0.1)
+
+
+@contextmanager
+def running(programs: list[Program], env: dict[str, str]) -> Iterator[dict[str, subprocess.Popen[bytes]]]:
+    """Run the programs for the length of the block. None of their processes outlives it."""
+    processes: dict[str, subprocess.Popen[bytes]] = {}
+    try:
+        for program in programs:
+            processes[program.name] = subprocess.Popen(
+                [sys.executable, "-P", "-m", *program.module_and_arguments],
+                env=env,
+                stdin=subprocess.DEVNULL,
+                pass_fds=program.sockets,
+                start_new_session=True,  # a group of its own, so that its children can be found
+                preexec_fn=_stop_with_parent(),
+            )
+        yield processes
+    finally:
+        for process in processes.values():
+            process.terminate()
+        deadline = time.monotonic() + GRACE
+        for process in processes.values():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(0, deadline - time.monotonic()))
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def _stop_with_parent() -> Callable[[], object] | None:
+    """On Linux, have the kernel stop a child even when this process is killed outright."""
+    if sys.platform != "linux":
+        return None
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+@contextmanager
+def _stop_signals() -> Iterator[list[int]]:
+    """Collect requests to stop, so that a second Ctrl-C cannot interrupt the stopping."""
+    received: list[int] = []
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        stops.append(signal.SIGHUP)
+    before = {stop: signal.signal(stop, lambda number, _: received.append(number)) for stop in stops}
+    try:
+        yield received
+    finally:
+        for stop, handler in before.items():
+            signal.signal(stop, handler)
+
+
+def _answers(listener: socket.socket) -> bool:
+    host, port = listener.getsockname()[:2]
+    with closing(http.client.HTTPConnection(host, port, timeout=2)) as connection:
+        try:
+            connection.request("GET", "/")
+            connection.getresponse().read()
+        except (OSError, http.client.HTTPException):
+            return False
+    return True
