@@ -43,3 +43,7 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_action_display()} review {self.review_id}"
+
+    @property
+    def is_rejection(self) -> bool:
+        return self.action == self.Action.REJECT

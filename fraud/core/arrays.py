@@ -1,0 +1,8 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Measurements = dict[str, Array]  # a number for each review, NaN where it is unknown
+
+MINUTE, HOUR, DAY = 60, 3_600, 86_400

@@ -1,0 +1,76 @@
+"""The model that a shop starts with, and the files that models are kept in."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+
+from fraud.core.bins import shape_of
+from fraud.core.features import TERMS, measure
+from fraud.core.features.terms import Term
+from fraud.core.fitting import fit
+from fraud.core.history import History
+from fraud.core.naive_bayes import Labelled, Model, Table
+from fraud.core.view import View
+
+SHIPPED = Path(__file__).parent / "shipped" / "model.json"
+FORMAT = 1
+M = 50.0
+BASE_RATE = 0.03  # of fakes in a shop, by judgement
+# Restaurant reviews are not shop reviews: there a one-time reviewer is suspect, here they are most customers.
+TRUST_IN_PUBLIC_DATA = 0.5
+
+
+@cache
+def shipped_model() -> Model:
+    return load_model(json.loads(SHIPPED.read_text()))
+
+
+def dump_model(model: Model) -> dict[str, Any]:
+    return {"format": FORMAT} | model.as_data()
+
+
+def load_model(data: Any) -> Model:
+    """Raises ValueError for anything that is not a model this release can read."""
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ValueError(f"it is not a Candor model in format {FORMAT}")
+    try:
+        model = Model.from_data(data)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"the model is damaged ({error!r})") from error
+    if unknown := set(model.tables) - set(TERMS):
+        raise ValueError(f"the model uses measurements that this release lacks: {', '.join(sorted(unknown))}")
+    return model
+
+
+def build_model(public: History) -> Model:
+    """Judged tables as they are declared, and the rest measured on labelled public reviews."""
+    judged = {name: _starting_table(term) for name, term in TERMS.items()}
+    # A new shop has no track record, so the weights must be right without one.
+    unlabelled = replace(public, label=np.full(len(public), np.nan))
+    labelled = Labelled.among(public, measure(View.whole(unlabelled)))
+    measured = fit(Model(0, M, {name: judged[name] for name in TERMS if not TERMS[name].judgement}), labelled)
+    tables = {
+        name: replace(
+            table,
+            p=np.round(table.likelihoods(M), 7),
+            counts=table.counts * 0,
+            weight=round(table.weight * TRUST_IN_PUBLIC_DATA, 4),
+        )
+        for name, table in measured.tables.items()
+    }
+    return Model(round(float(logit(BASE_RATE)), 4), M, judged | tables)
+
+
+def _starting_table(term: Term) -> Table:
+    axes, judgement = (*term.given, term.name), term.judgement
+    edges = [np.empty(0) for _ in axes]
+    p = np.ones((2, *shape_of(edges)))
+    if judgement:
+        edges = [np.array(cuts, dtype=float) for cuts in (judgement.given_edges, judgement.edges)][-len(axes) :]
+        p = np.array([judgement.genuine, judgement.fake]) / 100
+    return Table(axes, edges, p, p * 0)

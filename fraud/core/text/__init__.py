@@ -1,0 +1,1 @@
+"""What can be read from the words of a review."""

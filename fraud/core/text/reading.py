@@ -1,0 +1,26 @@
+from collections.abc import Callable
+
+import numpy as np
+
+from fraud.core.arrays import Array, Measurements
+from fraud.core.text.copies import shingles
+from fraud.core.text.cues import CUES, count_cues
+from fraud.core.text.words import Text
+
+_BATCH = 500
+
+
+def read(texts: Array, rows: Array, advance: Callable[[int, int], None]) -> tuple[Measurements, list[Array]]:
+    """Measure the texts of `rows`, and shingle every text. Only a batch is ever split into words at once."""
+    present, wanted = np.flatnonzero(texts != None), set(rows.tolist())  # noqa: E711 (elementwise)
+    sets = [shingles(Text(""))] * len(texts)
+    measured = {name: np.full(len(texts), np.nan) for name in CUES}
+    for start in range(0, len(present), _BATCH):
+        batch = {row: Text(texts[row]) for row in present[start : start + _BATCH].tolist()}
+        for row, text in batch.items():
+            sets[row] = shingles(text)
+        if scored := [row for row in batch if row in wanted]:
+            for name, values in zip(CUES, np.array([count_cues(batch[row]) for row in scored]).T, strict=True):
+                measured[name][scored] = values
+        advance(start + len(batch), len(present))
+    return {name: values[rows] for name, values in measured.items()}, sets

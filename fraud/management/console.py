@@ -1,0 +1,46 @@
+"""What this app's commands share."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.core.management import CommandError
+from django.core.management.base import OutputWrapper
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TimeElapsedColumn
+
+from fraud.files.dates import DATE_ORDERS
+from fraud.files.reviews import ReviewFile, read_reviews
+from fraud.files.sheets import BadFile
+
+
+@contextmanager
+def step(stream: OutputWrapper, description: str) -> Iterator[Callable[[int, int], None]]:
+    """A line of progress. Call what it yields with (done, total) to fill its bar."""
+    columns = SpinnerColumn(), "{task.description:<28}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(file=stream._out), refresh_per_second=4) as progress:
+        task = progress.add_task(description, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+        progress.update(task, completed=1, total=1)
+
+
+def add_file_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="reviews as CSV or TSV, gzipped or not")
+    parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
+
+
+def reviews_in(path: Path, stream: OutputWrapper, *, labels: bool, date_order: str | None = None) -> ReviewFile:
+    try:
+        with step(stream, "Reading the file"):
+            return read_reviews(path, labels=labels, date_order=date_order)
+    except BadFile as error:
+        raise CommandError(f"{path} cannot be read:\n{error}") from error
+
+
+def check_writable(out: Path, *, source: Path) -> None:
+    """Refuse a bad destination before the long work, not after it."""
+    if out.resolve() == source.resolve():
+        raise CommandError(f"{out} is the file being read; choose another name for the result.")
+    if out.is_dir() or not out.parent.is_dir():
+        raise CommandError(f"{out} cannot be written: name a file in a folder that exists.")

@@ -1,0 +1,8 @@
+import re
+
+_FORMULA = re.compile(r"[=+\-@\t\r](?!\d+(\.\d+)?$)")
+
+
+def as_text(cell: str) -> str:
+    """The cell, with an apostrophe in front if a spreadsheet would otherwise run it as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
