@@ -27,7 +27,7 @@ class VariantForm(forms.ModelForm):
     def save(self, commit: bool = True) -> Variant:
         variant = super().save(commit=False)
         if commit:
-            variant.save(update_fields=self.Meta.fields if variant.pk else None)
+            variant.save(update_fields=VariantForm.Meta.fields if variant.pk else None)
             if change := self.cleaned_data["add_to_stock"]:
                 adjust_stock(variant=variant, by=change)
         return variant

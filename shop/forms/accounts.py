@@ -1,6 +1,7 @@
 from typing import Any
 
-from allauth.account.forms import SignupForm
+from allauth.account.forms import AddEmailForm, SignupForm
+from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
 from django.db import IntegrityError
@@ -45,3 +46,17 @@ class RegistrationForm(SignupForm, ProfileForm):
             # Hashing a password is slow enough for both halves of a double click to pass validation.
             messages.info(request, "That account has just been created. Please sign in.")
             return None, redirect("account_login")
+
+
+class NewEmailForm(AddEmailForm):
+    def clean_email(self) -> str:
+        # allauth lets another account's address through, to fail against our unique column once it is confirmed.
+        email = super().clean_email()
+        if User.objects.filter(email=email).exists():
+            raise forms.ValidationError("Another account uses this address.")
+        return email
+
+    def save(self, request: HttpRequest) -> EmailAddress:
+        # allauth would take a current address that was never confirmed for an abandoned change, and blank it.
+        EmailAddress.objects.filter(user=self.user, verified=False).exclude(email=self.user.email).delete()
+        return EmailAddress.objects.add_email(request, self.user, self.cleaned_data["email"], confirm=True)
