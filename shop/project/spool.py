@@ -21,7 +21,8 @@ class Channel(filesystem.Channel):
         folder.mkdir(exist_ok=True)
         return folder
 
-    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
+    # kombu's own classes disagree on the name of the second argument.
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
         # A worker takes a message as soon as it sees the name, so the name comes last.
         draft = self.data_folder_in / f"{time.time_ns()}_{uuid.uuid4()}.draft"
         draft.write_text(dumps(message), "utf-8")
