@@ -11,7 +11,7 @@ PRICE_OF_A_CELL = 2.0  # in nats of log-likelihood
 
 def cells_of(values: list[Array], edges: list[Array]) -> Array:
     """Each row's cell in the grid that `edges` draws, or -1 where any of its values is unknown."""
-    cells, unknown = np.zeros(len(values[0]), dtype=np.int64), False
+    cells, unknown = np.zeros(len(values[0]), dtype=np.int64), np.isnan(values[0])
     for axis, cuts in zip(values, edges, strict=True):
         cells = cells * (len(cuts) + 1) + np.searchsorted(cuts, axis, "right")
         unknown = unknown | np.isnan(axis)

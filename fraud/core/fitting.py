@@ -40,7 +40,7 @@ def _with_finer_bins(table: Table, labelled: Labelled) -> Table:
     parents = [np.searchsorted(old, [-np.inf, *new], "right") for old, new in zip(table.edges, edges, strict=True)]
     seen = tally(cells_of(values, edges), labelled.fake, labelled.weight, shape_of(edges)).sum(axis=0) + 1
     siblings = parents[-1][:, None] == parents[-1]
-    p = table.p[np.ix_([0, 1], *parents)] * seen / (seen @ siblings)
+    p = table.p[np.ix_(np.arange(2), *parents)] * seen / (seen @ siblings)
     return replace(table, edges=edges, p=p)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
+from fraud.core.arrays import Array
 from fraud.core.bins import shape_of
 from fraud.core.features import TERMS, measure
 from fraud.core.features.terms import Term
@@ -42,6 +43,8 @@ def load_model(data: Any) -> Model:
         model = Model.from_data(data)
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"the model is damaged ({error!r})") from error
+    if not all((table.p > 0).all() for table in model.tables.values()):
+        raise ValueError("the model is damaged (a probability is not above zero)")
     if unknown := set(model.tables) - set(TERMS):
         raise ValueError(f"the model uses measurements that this release lacks: {', '.join(sorted(unknown))}")
     return model
@@ -57,13 +60,20 @@ def build_model(public: History) -> Model:
     tables = {
         name: replace(
             table,
-            p=np.round(table.likelihoods(M), 7),
+            p=_as_prior(table),
             counts=table.counts * 0,
             weight=round(table.weight * TRUST_IN_PUBLIC_DATA, 4),
         )
         for name, table in measured.tables.items()
     }
     return Model(round(float(logit(BASE_RATE)), 4), M, judged | tables)
+
+
+def _as_prior(table: Table) -> Array:
+    """Both classes are smoothed in proportion to their size, so that a cell with no data says nothing."""
+    sizes = table.counts.sum(axis=-1, keepdims=True) + 1
+    smoothed = table.counts + M * table.p * sizes / sizes.min(axis=0)
+    return np.vectorize(lambda share: float(f"{share:.5g}"))(smoothed / smoothed.sum(axis=-1, keepdims=True))
 
 
 def _starting_table(term: Term) -> Table:

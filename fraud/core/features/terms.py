@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fraud.core.arrays import DAY, HOUR, MINUTE, Measurements
 from fraud.core.view import View
 
-Shares = Sequence[float] | Sequence[Sequence[float]]
+Shares = Sequence[float | Sequence[float]]
 
 
 @dataclass(frozen=True)

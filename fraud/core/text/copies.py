@@ -67,7 +67,7 @@ def find_copies(sets: Sequence[Array], authors: Array, written_at: Array, rows: 
     texts = texts[np.argsort(written_at[texts], kind="stable")]
     if len(texts) < 2:
         return Copies(texts[:0], texts[:0], np.empty(0), np.empty(0, dtype=bool), long_enough)
-    wanted, keys = np.flatnonzero(np.isin(texts, rows)), np.array([band_keys(sets[row]) for row in texts])
+    wanted, keys = np.flatnonzero(np.isin(texts, rows)), np.array([band_keys(sets[row]) for row in texts.tolist()])
     pairs = []
     for band in keys.T:
         buckets = np.unique(band, return_inverse=True)[1]

@@ -6,19 +6,25 @@ from functools import cache
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from fraud.core.text.words import Text
+from fraud.core.text.words import Text, word_set
 
 CUES = ("words", "sentences", "first_person", "superlatives", "exclamations", "details", "tone")
 
-FIRST_PERSON = frozenset(["i", "i'm", "i've", "i'd", "i'll", "me", "my", "mine", "myself", "我"])
-SUPERLATIVES = frozenset(
-    ["absolutely", "amazing", "awesome", "best", "ever", "excellent", "exceptional", "extremely", "fabulous", "fantastic", "finest", "flawless", "greatest", "horrible", "incredible", "most", "outstanding", "perfect", "perfectly", "phenomenal", "superb", "terrible", "totally", "ultimate", "unbelievable", "wonderful", "worst", "最", "超", "极", "绝", "太", "赞", "棒"]
+FIRST_PERSON = word_set("i i'm i've i'd i'll me my mine myself 我")
+SUPERLATIVES = word_set(
+    "absolutely amazing awesome best ever excellent exceptional extremely fabulous fantastic finest "
+    "flawless greatest horrible incredible most outstanding perfect perfectly phenomenal superb terrible "
+    "totally ultimate unbelievable wonderful worst 最 超 极 绝 太 赞 棒"
 )
 # Places, parts, sizes and spans of time: what someone who has handled the thing can report.
-DETAILS = frozenset(
-    ["above", "across", "against", "around", "back", "base", "behind", "below", "beside", "between", "bottom", "centre", "center", "corner", "down", "edge", "end", "front", "inside", "left", "lid", "middle", "near", "outside", "over", "rear", "side", "through", "top", "under", "underneath", "cm", "mm", "inch", "inches", "feet", "foot", "gram", "grams", "kg", "ml", "litre", "liter", "ounce", "ounces", "oz", "pound", "pounds", "second", "seconds", "minute", "minutes", "hour", "hours", "day", "days", "week", "weeks", "month", "months", "year", "years", "上", "下", "左", "右", "前", "后", "里", "外", "旁", "边", "底", "米", "寸", "克", "斤", "元", "天", "周", "月", "年"]
+DETAILS = word_set(
+    "above across against around back base behind below beside between bottom centre center corner down "
+    "edge end front inside left lid middle near outside over rear side through top under underneath cm mm "
+    "inch inches feet foot gram grams kg ml litre liter ounce ounces oz pound pounds second seconds "
+    "minute minutes hour hours day days week weeks month months year years 上 下 左 右 前 后 里 外 旁 边 底 米 寸 克 斤 "
+    "元 天 周 月 年"
 )
-NEGATIONS = frozenset(["no", "not", "never", "hardly", "without", "don't", "doesn't", "didn't", "isn't", "wasn't", "won't", "can't", "wouldn't"])
+NEGATIONS = word_set("no not never hardly without don't doesn't didn't isn't wasn't won't can't wouldn't")
 _SENTENCE = re.compile(r"\w[^.!?。\n]*")
 _CHINESE_PRAISE = re.compile("不错|满意|喜欢|推荐|好用|好吃|很好|值得|划算|完美|赞|棒")
 _CHINESE_COMPLAINT = re.compile("不满意|不喜欢|不推荐|不好|不值|失望|难吃|难用|垃圾|糟糕|后悔|差|坏|骗")

@@ -15,6 +15,10 @@ _INVISIBLE = dict.fromkeys([0xAD, 0x34F, 0x180E, *range(0x200B, 0x2010), *range(
 stem = lru_cache(maxsize=100_000)(EnglishStemmer().stem)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 class Text:
     def __init__(self, raw: str) -> None:
         self.plain = unicodedata.normalize("NFKC", raw[:LONGEST]).translate(_INVISIBLE).replace("’", "'")
