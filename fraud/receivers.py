@@ -5,8 +5,12 @@ from typing import Any
 from django.contrib.auth.models import Group, Permission
 from django.dispatch import receiver
 
-from reviews.signals import review_written
+from fraud.models import LiveModel
+from fraud.news import mark_stale
+from reviews.models import Review
+from reviews.signals import review_written, reviews_decided
 from shop.background import enqueue
+from shop.signals import customer_history_changed
 
 MODERATOR_PERMISSIONS = ("moderate", "view_decision")
 
@@ -14,6 +18,19 @@ MODERATOR_PERMISSIONS = ("moderate", "view_decision")
 @receiver(review_written)
 def queue_scoring(review_id: int, **_: Any) -> None:
     enqueue("fraud.tasks.score_review", review_id)
+
+
+@receiver(customer_history_changed)
+def rescore_customer(customer_id: int, **_: Any) -> None:
+    newest = Review.objects.filter(author=customer_id).order_by("-created_at").values_list("pk", flat=True)[:200]
+    if ids := list(newest):
+        mark_stale(ids, source=True)
+
+
+@receiver(reviews_decided)
+def learn_from_decisions(review_ids: list[int], **_: Any) -> None:
+    LiveModel.objects.update(is_stale=True)
+    mark_stale(review_ids, source=True)
 
 
 def create_moderators_group(using: str, **_: Any) -> None:

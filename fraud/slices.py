@@ -11,7 +11,7 @@ from django.db.models import Case, Exists, F, Func, OuterRef, Q, QuerySet, Subqu
 
 from fraud.core.history import History
 from fraud.core.view import View
-from fraud.models import Fingerprint
+from fraud.models import Fingerprint, Membership
 from fraud.neighbours import copy_candidate_ids, neighbour_ids
 from reviews.models import Decision, Review
 from reviews.models.decisions import MEANS_FAKE
@@ -91,7 +91,12 @@ def _close_up(review_ids: set[int], authors: dict[int, int]) -> dict[str, dict[i
         "user", "category"
     ):
         interests[user].add(category)
+    parts: dict[str, dict[int, Any]] = defaultdict(dict)
+    for review, part in Membership.objects.filter(review__in=authors).values_list("review", "part"):
+        for name, value in part.items():
+            parts[name][review] = value
     return {name: dict(zip(ids, values, strict=True)) for name, values in columns.items()} | {
+        **parts,
         "renamed_at": {review: renames[author] for review, author in authors.items()},
         "interests": {review: interests[author] for review, author in authors.items()},
     }

@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from celery import shared_task
 
+from fraud import learning
 from fraud.fingerprints import index_text
-from fraud.scoring import score_pending, score_reviews
+from fraud.grouping import refresh_groups
+from fraud.scoring import rescore_stale, score_pending, score_reviews
 
 
 @shared_task
@@ -15,6 +17,24 @@ def score_review(review_id: int) -> None:
 
 
 @shared_task
+def rescore() -> None:
+    learning.recount_if_stale()
+    rescore_stale(urgent_only=True)
+
+
+@shared_task
 def sweep() -> None:
     """Pick up what a dead worker or broker left. Newer reviews are still on their way through the queue."""
+    learning.recount_if_stale()
     score_pending(older_than=timedelta(seconds=10))
+    rescore_stale()
+
+
+@shared_task
+def find_groups() -> None:
+    refresh_groups()
+
+
+@shared_task
+def refit() -> None:
+    learning.refit()

@@ -11,6 +11,12 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def no_spot_checks(monkeypatch):
+    """Chance must not decide a test. Those about spot checks set the draw themselves."""
+    monkeypatch.setattr("fraud.outcomes.draw", lambda: 1.0)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("services") and not (os.getenv("TEST_DATABASE_URL") and os.getenv("TEST_REDIS_URL")):
         pytest.skip("needs PostgreSQL at TEST_DATABASE_URL and Redis at TEST_REDIS_URL; .ci/run starts both")

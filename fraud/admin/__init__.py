@@ -1,5 +1,5 @@
 """The moderators' side of Django admin."""
 
-from fraud.admin import desk, log
+from fraud.admin import desk, log, policy
 
-__all__ = ["desk", "log"]
+__all__ = ["desk", "log", "policy"]

@@ -50,6 +50,12 @@ class History:
     has_other_reviews: Array  # lets a slice speak of reviews that it does not hold
     label: Array  # 1 is fake, 0 is genuine
 
+    # What the search for groups found.
+    ring_accounts: Array
+    ring_products: Array
+    ring_joined: Array
+    burst_accounts: Array
+
     @classmethod
     def of(cls, size: int, columns: Mapping[str, Any]) -> "History":
         """From any of the columns above, in any row order. A key may be any value; None and "" are unknown."""

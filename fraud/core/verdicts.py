@@ -13,7 +13,10 @@ from fraud.core.naive_bayes import Model
 
 WORTH_SAYING = 0.3  # log-odds
 MOST_REASONS = 4
-FLAGS = {"duplicate": ("copies_earlier", 1)}  # raised when the measurement reaches the value
+FLAGS = {
+    "duplicate": ("copies_earlier", 1),
+    "ring": ("ring_accounts", 1),
+}  # raised when the measurement reaches the value
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Window:
     high: Array
 
     @classmethod
-    def along(cls, keys: Array, at: Array, rows: Array, *, reach: int, at_posting: bool) -> "Window":
+    def along(cls, keys: Array, at: Array, rows: Array, *, reach: int, at_posting: bool = False) -> "Window":
         """`keys` (-1 is unknown) and `at` describe a history in time order, undated rows last."""
         order = np.argsort(keys, kind="stable")
         place = np.empty_like(order)

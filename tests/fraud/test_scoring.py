@@ -9,6 +9,7 @@ from fraud import scoring, tasks
 from fraud.core.shipping import dump_model, shipped_model
 from fraud.core.view import REACH
 from fraud.fingerprints import index_text
+from fraud.grouping import refresh_groups
 from fraud.models import Assessment, Verdict
 from fraud.scoring import score_pending
 from fraud.slices import load_slice
@@ -96,6 +97,7 @@ def test_the_task_and_the_audit_give_the_same_score(db, audit, tmp_path, monkeyp
     ids = list(Review.objects.values_list("pk", flat=True))
     for review_id in ids:
         index_text(review_id)
+    refresh_groups()
     for review_id in ids:
         scoring.score_reviews([review_id])
     model = tmp_path / "model.json"

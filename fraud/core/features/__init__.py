@@ -13,6 +13,7 @@ from fraud.core.features import (
     interests,
     pace,
     purchase,
+    ring,
     track_record,
     wording,
 )
@@ -31,6 +32,7 @@ FEATURES = [
         interests,
         wording,
         copies,
+        ring,
         track_record,
     )
 ]

@@ -11,18 +11,25 @@ PRIOR_REVIEWS = 8  # the usual shares count for as much as this many of the prod
 
 
 def measure(view: View) -> Measurements:
-    history, rows, product = view.history, view.rows, view.product
-    fresh = view.account_age < FRESH
-    stars = np.nan_to_num(history.stars[rows]).astype(int)
+    rows, product = view.rows, view.product
+    newcomers, reviewers = (product.sum_alike(view.side, counted) for counted in (view.newcomer, view.newcomer >= 0))
+    fresh_rush, same_stars_rush = rushes(view)
     return {
         "thinness": view.thinness[rows],
         "newcomer": view.newcomer[rows],
-        "newcomer_share": (product.sum_alike(view.side, view.newcomer) + 1)
-        / (product.sum_alike(view.side, view.newcomer >= 0) + 3),
+        "newcomer_share": (newcomers + 1) / (reviewers + 3),
         "earlier_reviews": product.before.count(),
-        "fresh_rush": np.where(fresh[rows], _surprise(view, view.side, fresh, USUAL_FRESH), np.nan),
-        "same_stars_rush": _surprise(view, history.stars, np.ones(len(history)), USUAL_STARS[stars]),
+        "fresh_rush": fresh_rush,
+        "same_stars_rush": same_stars_rush,
     }
+
+
+def rushes(view: View) -> tuple[Array, Array]:
+    """The surprise at so many fresh accounts on the review's side, and at so many reviews with its stars."""
+    stars, fresh = view.history.stars, view.account_age < FRESH
+    usual = USUAL_STARS[np.nan_to_num(stars[view.rows]).astype(int)]
+    fresh_rush = np.where(fresh[view.rows], _surprise(view, view.side, fresh, USUAL_FRESH), np.nan)
+    return fresh_rush, _surprise(view, stars, np.ones(len(stars)), usual)
 
 
 def _surprise(view: View, kinds: Array, counted: Array, usual: Array | float) -> Array:

@@ -21,7 +21,8 @@ DETAILS = word_set(
     "above across against around back base behind below beside between bottom centre center corner down "
     "edge end front inside left lid middle near outside over rear side through top under underneath cm mm "
     "inch inches feet foot gram grams kg ml litre liter ounce ounces oz pound pounds second seconds "
-    "minute minutes hour hours day days week weeks month months year years 上 下 左 右 前 后 里 外 旁 边 底 米 寸 克 斤 "
+    "minute minutes hour hours day days week weeks month months year years "
+    "上 下 左 右 前 后 里 外 旁 边 底 米 寸 克 斤 "
     "元 天 周 月 年"
 )
 NEGATIONS = word_set("no not never hardly without don't doesn't didn't isn't wasn't won't can't wouldn't")

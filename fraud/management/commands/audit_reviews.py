@@ -9,6 +9,7 @@ from django.core.management import BaseCommand, CommandError
 
 from fraud.core.features import measure
 from fraud.core.fitting import fit
+from fraud.core.groups import find_groups, with_groups
 from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import load_model, shipped_model
 from fraud.core.verdicts import Scores
@@ -38,6 +39,9 @@ class Command(BaseCommand):
         history = reviews.history
         if learn and not ((history.label == 0).any() and (history.label == 1).any()):
             raise CommandError("--learn needs a label column with both fake and genuine rows.")
+        if not at_posting:
+            with step(self.stderr, "Looking for campaigns"):
+                history = with_groups(history, find_groups(history))
         with step(self.stderr, f"Measuring {len(history):,} reviews") as advance:
             measurements = measure(View.whole(history, at_posting=at_posting, on_texts_read=advance))
         if learn:

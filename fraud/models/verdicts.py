@@ -1,33 +1,7 @@
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
 from reviews.models import Review
-
-# Holding an honest review costs as much as missing a fake, so the default holds what is more likely fake than not.
-DEFAULT_THRESHOLD = 0.5
-
-
-class Policy(models.Model):
-    """What the shop does with a score. There is one row."""
-
-    threshold = models.FloatField(
-        "hold threshold",
-        default=DEFAULT_THRESHOLD,
-        validators=[MinValueValidator(0.05), MaxValueValidator(0.99)],
-        help_text="A new review is held when its chance of being fake reaches this.",
-    )
-
-    class Meta:
-        verbose_name_plural = "policy"
-        default_permissions = ["view", "change"]
-
-    def __str__(self) -> str:
-        return "Policy"
-
-    @classmethod
-    def current(cls) -> "Policy":
-        return cls.objects.get_or_create(pk=1)[0]
 
 
 class Verdict(models.Model):
@@ -57,9 +31,17 @@ class Assessment(models.Model):
     review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="assessment")
     verdict = models.OneToOneField(Verdict, models.CASCADE, related_name="+")
     probability = models.FloatField(help_text="The verdict's, kept here so that queues sort without reading verdicts.")
+    sampled_at_rate = models.FloatField(null=True, help_text="The chance it had of its spot check, if it got one.")
+
+    # Evidence that arrived after the verdict (fraud.news).
+    is_stale = models.BooleanField(default=False)
+    news = models.PositiveIntegerField(default=0, help_text="Events that have borne on the review.")
+    heard = models.PositiveIntegerField(default=0, help_text="How many of them its latest scoring saw.")
+    is_source = models.BooleanField(default=False, help_text="It changed itself, so its neighbours need a look too.")
 
     class Meta:
         default_permissions = []
+        indexes = [models.Index(fields=["review"], condition=models.Q(is_stale=True), name="stale_assessments")]
 
     def __str__(self) -> str:
         return f"Assessment of review {self.review_id}"

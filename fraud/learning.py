@@ -1,0 +1,112 @@
+"""The shop's own model: the version in use, its counts from the decisions that stand, and refits."""
+
+import zlib
+from dataclasses import asdict
+from datetime import datetime
+from functools import cache, lru_cache
+
+import numpy as np
+import pandas as pd
+from django.db.models import F, Max
+from django.utils import timezone
+
+from fraud.core import learning
+from fraud.core.naive_bayes import Labelled, Model
+from fraud.core.shipping import SHIPPED, dump_model, load_model, shipped_model
+from fraud.models import LiveModel, ModelVersion, Policy
+from fraud.slices import LABEL
+from reviews.models import Decision, Queue, Review
+
+MOST_LABELS = 20_000  # the newest; this bounds a recount and lets the model forget
+
+
+def live_model(policy: Policy) -> tuple[Model, str]:
+    """The model to score with, and its name for the verdict."""
+    live = LiveModel.objects.filter(basis=_basis(policy)).defer("data").first() or recount()
+    name = live.basis if policy.version_id else "shipped"
+    return _parsed(live.counted_at), f"{name} + {live.decisions} decisions" if live.decisions else name
+
+
+def recount() -> LiveModel:
+    """Rebuild the counts from scratch, so that no undo or rollback can leave them wrong."""
+    LiveModel.objects.update(is_stale=False)  # first, so that a decision made meanwhile marks it again
+    policy = Policy.current()
+    labelled = standing_labels(policy)
+    model = _version(policy).counted(labelled)
+    live = LiveModel(
+        pk=1, basis=_basis(policy), data=dump_model(model), decisions=len(labelled), counted_at=timezone.now()
+    )
+    fields = ["basis", "data", "decisions", "counted_at"]
+    LiveModel.objects.bulk_create([live], update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    return live
+
+
+def recount_if_stale() -> None:
+    if LiveModel.objects.filter(is_stale=True).exists():
+        recount()
+
+
+def standing_labels(policy: Policy) -> Labelled:
+    """People's decisions, with what was measured when they made them. A verdict alone is never a label."""
+    decided = Review.objects.filter(decision__revision=F("assessment__verdict__revision")).annotate(label=LABEL)
+    rows = list(
+        decided.filter(label__isnull=False)
+        .order_by("-decision")
+        .values_list(
+            "label",
+            "author",
+            "decision__from_queue",
+            "assessment__sampled_at_rate",
+            "assessment__verdict__measurements",
+        )[:MOST_LABELS]
+    )
+    # Moderators see every held review and only a sample of the rest, so each held one stands for fewer reviews.
+    chances = [rate if rate and queue == Queue.SPOT_CHECK else 1 for _, _, queue, rate, _ in rows]
+    table = pd.DataFrame([row[-1] for row in rows], columns=None if rows else ["stars"], dtype=float)
+    return Labelled(
+        {str(name): table[name].to_numpy() for name in table},
+        fake=np.array([row[0] for row in rows], dtype=int),
+        weight=np.minimum(1, policy.spot_check_rate / np.array(chances, dtype=float)),
+        author=np.array([row[1] for row in rows], dtype=int),
+    )
+
+
+def refit() -> ModelVersion | None:
+    """Fit a new version if there are new decisions and enough of them, and use it if it does no worse."""
+    policy, newest = Policy.current(), Decision.objects.aggregate(id=Max("pk"))["id"]
+    if not policy.refits or newest is None or ModelVersion.objects.filter(last_decision=newest).exists():
+        return None
+    labelled = standing_labels(policy)
+    result = learning.refit(shipped_model(), _version(policy), labelled, policy.threshold)
+    if result is None:
+        return None
+    version = ModelVersion.objects.create(
+        data=dump_model(result.model.counted(labelled.where(np.zeros(len(labelled), dtype=bool)))),
+        decisions=len(labelled),
+        last_decision=newest,
+        trial={"new": asdict(result.new), "current": asdict(result.current)},
+        passed=result.no_worse,
+    )
+    # Conditional, so that an admin who rolled back during the fit is not overruled.
+    if version.passed and Policy.objects.filter(refits=True, version=policy.version_id).update(version=version):
+        recount()
+    return version
+
+
+def _version(policy: Policy) -> Model:
+    return load_model(policy.version.data) if policy.version else shipped_model()
+
+
+def _basis(policy: Policy) -> str:
+    return f"version {policy.version_id}" if policy.version_id else _shipped_basis()
+
+
+@cache
+def _shipped_basis() -> str:
+    """Changes with the shipped table, so that an upgrade recounts."""
+    return f"shipped {zlib.crc32(SHIPPED.read_bytes()):08x}"
+
+
+@lru_cache(maxsize=1)
+def _parsed(counted_at: datetime) -> Model:
+    return load_model(LiveModel.objects.get().data)

@@ -1,0 +1,23 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from fraud.learning import recount
+
+
+class Command(BaseCommand):
+    help = "Write this shop's model, with its counts, for audit_reviews --model."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("out", type=Path)
+
+    def handle(self, *, out: Path, **options: Any) -> None:
+        live = recount()
+        try:
+            out.write_text(json.dumps(live.data))
+        except OSError as error:
+            raise CommandError(f"{out} cannot be written: {error.strerror}") from error
+        self.stdout.write(f"Wrote {live} to {out}.")
