@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
-from django.db.models import F, Max
+from django.db.models import Max, OuterRef, Subquery
 from django.utils import timezone
 
 from fraud.core import learning
 from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import SHIPPED, dump_model, load_model, shipped_model
-from fraud.models import LiveModel, ModelVersion, Policy
+from fraud.models import LiveModel, ModelVersion, Policy, Verdict
 from fraud.slices import LABEL
 from reviews.models import Decision, Queue, Review
 
@@ -48,20 +48,16 @@ def recount_if_stale() -> None:
 
 def standing_labels(policy: Policy) -> Labelled:
     """People's decisions, with what was measured when they made them. A verdict alone is never a label."""
-    decided = Review.objects.filter(decision__revision=F("assessment__verdict__revision")).annotate(label=LABEL)
-    rows = list(
-        decided.filter(label__isnull=False)
-        .order_by("-decision")
-        .values_list(
-            "label",
-            "author",
-            "decision__from_queue",
-            "assessment__sampled_at_rate",
-            "assessment__verdict__measurements",
-        )[:MOST_LABELS]
+    # The revision that was judged, so that an author cannot take a lesson back by editing.
+    judged = Verdict.objects.filter(review=OuterRef("pk"), revision=OuterRef("decision__revision")).order_by("-pk")
+    decided = Review.objects.filter(decision__isnull=False).annotate(
+        label=LABEL, measured=Subquery(judged.values("measurements")[:1])
     )
+    columns = ("label", "author", "decision__from_queue", "assessment__sampled_at_rate", "measured")
+    newest = decided.filter(label__isnull=False).order_by("-decision").values_list(*columns)[:MOST_LABELS]
+    rows = [row for row in newest if row[-1]]
     # Moderators see every held review and only a sample of the rest, so each held one stands for fewer reviews.
-    chances = [rate if rate and queue == Queue.SPOT_CHECK else 1 for _, _, queue, rate, _ in rows]
+    chances = [(rate or policy.spot_check_rate) if queue == Queue.SPOT_CHECK else 1 for _, _, queue, rate, _ in rows]
     table = pd.DataFrame([row[-1] for row in rows], columns=None if rows else ["stars"], dtype=float)
     return Labelled(
         {str(name): table[name].to_numpy() for name in table},

@@ -41,6 +41,9 @@ class Policy(models.Model):
         "refit the model daily", default=True, help_text="Going back to an earlier version turns this off."
     )
     version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, editable=False, help_text="Empty is shipped.")
+    searched_to = models.JSONField(
+        default=list, editable=False, help_text="The newest review and revision that the search for groups has seen."
+    )
 
     class Meta:
         verbose_name_plural = "policy and model"

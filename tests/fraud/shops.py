@@ -5,10 +5,15 @@ import io
 import random
 from datetime import timedelta
 
+from django.utils import timezone
+
+from fraud import tasks
+from fraud.models import Assessment
 from reviews.models import Decision, Review, State
 from shop.models import Category, NameChange, Order, Refund
 from tests.factories import ago, make_customer, make_moderator, make_paid_order, make_product
 
+PRAISE = "Best kettle I have ever owned, it boils in no time and looks wonderful, so everyone should buy one today."
 WORDS = "lid handle spout boils quickly quietly leaks sturdy light heavy after week month the a is and but very".split()
 
 
@@ -99,3 +104,18 @@ def as_audit_file():
 
 def states(reviews):
     return [State(Review.objects.get(pk=review.pk).state) for review in reviews]
+
+
+def new_accounts(count):
+    return [make_customer(joined_at=timezone.now()) for _ in range(count)]
+
+
+def settle():
+    """What the scheduler would do within five minutes."""
+    tasks.find_groups()
+    tasks.sweep()
+
+
+def contribution(review, feature):
+    evidence = Assessment.objects.get(pk=review.pk).verdict.evidence
+    return next(part["contribution"] for part in evidence if part["feature"] == feature)
