@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 
@@ -34,7 +34,7 @@ class PolicyAdmin(admin.ModelAdmin[Policy]):
         if not self.has_change_permission(request):
             raise PermissionDenied
         if (chosen := request.POST.get("use")) is not None:
-            version = get_object_or_404(ModelVersion, pk=chosen, passed=True) if chosen.isdecimal() else None
+            version = _version(chosen)
             use_version(version=version)
             self.log_change(request, Policy.current(), f"Went back to {version or 'the shipped model'}.")
             messages.success(request, f"Now scoring with {version or 'the shipped model'}. Daily refits are off.")
@@ -53,6 +53,14 @@ class PolicyAdmin(admin.ModelAdmin[Policy]):
             "versions": ModelVersion.objects.defer("data").order_by("-pk")[:60],
         }
         return render(request, "fraud/policy.html", self.admin_site.each_context(request) | context | _preview(policy))
+
+
+def _version(chosen: str) -> ModelVersion | None:
+    if chosen == "shipped":
+        return None
+    if not chosen.isdecimal():
+        raise Http404("There is no such version.")
+    return get_object_or_404(ModelVersion, pk=chosen, passed=True)
 
 
 def _preview(policy: Policy) -> dict[str, Any]:
