@@ -2,7 +2,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from fraud.core.arrays import DAY, HOUR, Array, Measurements
-from fraud.core.features.terms import Feature, Judgement, Term
+from fraud.core.features.terms import Feature, Judgement, Term, span
 from fraud.core.view import FRESH, View, is_timed, where_known
 
 USUAL_STARS = np.array([np.nan, 0.08, 0.05, 0.08, 0.2, 0.59])  # the J shape of online ratings
@@ -19,6 +19,7 @@ def measure(view: View) -> Measurements:
         "newcomer": view.newcomer[rows],
         "newcomer_share": (newcomers + 1) / (reviewers + 3),
         "earlier_reviews": product.before.count(),
+        "days_reviewed": (view.history.at[rows] - product.first(view.history.at)) / DAY,
         "fresh_rush": fresh_rush,
         "same_stars_rush": same_stars_rush,
     }
@@ -68,6 +69,11 @@ FEATURE = Feature(
         Term(
             "earlier_reviews",
             lambda n: f"The product had {'at least ' * (n >= 100)}{n:.0f} earlier review{'s' * (n != 1)}",
+            given=("newcomer",),
+        ),
+        Term(
+            "days_reviewed",
+            lambda days: f"The product's recent reviews go back {span(days) if days >= 1 else 'under a day'}",
             given=("newcomer",),
         ),
         Term(

@@ -14,6 +14,7 @@ def measure(view: View) -> Measurements:
         "other_reviews": others,
         "returned": others - author.within(30 * DAY).count(),
         "active_days": active_days,
+        "days_reviewing": (own - author.first(at)) / DAY,
         "days_between": active_days / np.where(others > 0, others, np.nan),
         "same_day": author.within(DAY - 1).count(),
         "hour": np.where(is_timed(own), own % DAY // HOUR, np.nan),
@@ -35,6 +36,11 @@ FEATURE = Feature(
         Term(
             "days_between",
             lambda days: f"The author's reviews come {span(days) if days >= 1 else 'under a day'} apart on average",
+            given=("other_reviews",),
+        ),
+        Term(
+            "days_reviewing",
+            lambda days: f"The author began reviewing {f'{span(days)} before' if days >= 1 else 'that day'}",
             given=("other_reviews",),
         ),
         Term("same_day", lambda n: f"The author wrote {some(n, 'other review')} that day", given=("other_reviews",)),

@@ -25,7 +25,7 @@ FEATURE = Feature(
         Term(
             "ring_joined",
             lambda n: f"The author acted with a ring of accounts on {some(n, 'product')}" if n else "Not in a ring",
-            Judgement([1, 2, 3], genuine=[99.78, 0.1, 0.11, 0.01], fake=[77, 3, 5, 15]),
+            Judgement([1, 2, 3], genuine=[99.92, 0.05, 0.028, 0.002], fake=[77, 2, 6, 15]),
         ),
         Term(
             "ring_led",

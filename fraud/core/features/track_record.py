@@ -1,6 +1,6 @@
 import numpy as np
 
-from fraud.core.arrays import Array, Measurements
+from fraud.core.arrays import DAY, Array, Measurements
 from fraud.core.features.terms import Feature, Judgement, Term
 from fraud.core.view import View
 from fraud.core.windows import Window
@@ -19,6 +19,8 @@ def measure(view: View) -> Measurements:
     return {
         "author_fake_share": view.author.mean(label),
         "peer_fake_share": found_fake(product, view.newcomer, np.where(view.newcomer[view.rows], 0.2, 0.05)),
+        "like_fake_share": found_fake(product, 5 * view.newcomer + view.history.stars, 0.1),
+        "week_fake_share": found_fake(product.within(7 * DAY), np.zeros(len(label)), 0.1),
         "recent_fake_share": found_fake(product.nearest(15), view.side, 0.1),
     }
 
@@ -37,6 +39,18 @@ FEATURE = Feature(
             "peer_fake_share",
             lambda x: f"About {x:.0%} of this product's decided reviews by authors as experienced were fake",
             given=("newcomer", "side"),
+            others_can_move=True,
+        ),
+        Term(
+            "like_fake_share",
+            lambda x: f"About {x:.0%} of this product's decided reviews with these stars, by such authors, were fake",
+            given=("newcomer", "side"),
+            others_can_move=True,
+        ),
+        Term(
+            "week_fake_share",
+            lambda x: f"About {x:.0%} of this product's decided reviews from the same fortnight were fake",
+            given=("newcomer",),
             others_can_move=True,
         ),
         Term(

@@ -22,7 +22,13 @@ def find_bursts(history: History) -> list[Found]:
         for stand in split_by(combined(history.product[rows], view.side[rows].astype(int) + 1), rows)
         for run in np.split(stand, np.flatnonzero(np.diff(history.at[stand]) > LULL) + 1)
     ]
-    return [_burst(view, run) for run in runs if len(run) >= SMALLEST]
+    return [_burst(view, run) for run in runs if len(run) >= SMALLEST and _stands_out(history, run)]
+
+
+def _stands_out(history: History, run: Array) -> bool:
+    """A few like ratings scattered through a far bigger wave, as after a mailing, are just part of the wave."""
+    meanwhile = history.product[run[0] : run[-1] + 1] == history.product[run[0]]
+    return len(run) >= meanwhile.sum() / 3
 
 
 def _burst(view: View, rows: Array) -> Found:

@@ -6,6 +6,8 @@ from scipy.sparse.csgraph import connected_components
 
 from fraud.core.arrays import Array
 
+Links = tuple[Array, Array, Array]  # the two ends of links between reviews, and the reviews that followed a lead
+
 
 @dataclass(frozen=True)
 class Found:

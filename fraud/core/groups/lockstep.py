@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import kl_div
 
 from fraud.core.arrays import DAY, Array
-from fraud.core.groups.found import combined
+from fraud.core.groups.found import Links, combined
 from fraud.core.history import History
 from fraud.core.windows import Window
 
@@ -20,7 +20,7 @@ SURPRISE = 7  # nats
 UNANIMITY = 0.85  # honest people who buy two things together do not all like both
 
 
-def lockstep(history: History, rows: Array) -> tuple[Array, Array, Array]:
+def lockstep(history: History, rows: Array) -> Links:
     """Links between reviews that move together, and the reviews whose author followed another account's lead."""
     own = Window.along(history.reviewer[rows], history.at[rows], np.arange(len(rows)), reach=OWN_REVIEWS)
     first, second = (rows[end] for end in own.after.within(PERIOD).pairs())

@@ -13,6 +13,8 @@ from fraud.core.text.words import Text
 from fraud.core.windows import Window
 
 SIMILAR = 0.45
+REWORDED = 0.3  # still far closer than two people come by chance, given REWORDED_PAIRS in common
+REWORDED_PAIRS = 15
 SHORTEST = 12  # words; people write the same short praise without ever seeing each other's
 BANDS = 16  # of two hashes each, which finds 97% of pairs at SIMILAR and all but 0.1% of those at 0.6
 REACH = 4  # candidates on each side in each band
@@ -26,7 +28,7 @@ _MULTIPLIERS = np.array(
 
 @dataclass(frozen=True)
 class Copies:
-    """Pairs of rows by different authors whose texts nearly match."""
+    """Pairs of rows by different authors whose texts nearly match, or look reworded from each other."""
 
     row: Array
     other: Array
@@ -76,5 +78,8 @@ def find_copies(sets: Sequence[Array], authors: Array, written_at: Array, rows: 
     own, other = np.divmod(np.unique(np.concatenate(pairs)), len(texts))
     earlier, own, other = other < own, texts[own], texts[other]
     similarity = jaccard(sets, own, other)
-    near = (similarity >= SIMILAR) & ((authors[own] != authors[other]) | (authors[own] < 0))
+    sizes = np.array([len(hashes) for hashes in sets])
+    in_common = similarity / (1 + similarity) * (sizes[own] + sizes[other])
+    near = (similarity >= SIMILAR) | ((similarity >= REWORDED) & (in_common.round() >= REWORDED_PAIRS))
+    near &= (authors[own] != authors[other]) | (authors[own] < 0)
     return Copies(own[near], other[near], similarity[near], earlier[near], long_enough)
