@@ -91,6 +91,6 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
         news.mark_heard(mark)
     sources = np.array([review.state == State.PENDING or marks[review.pk].is_source for review in reviews])
     touched = {slice_ids[row] for row in bears_on(view, scores.measurements, sources)}
-    if touched := [review_id for review_id in touched if review_id not in ids and review_id not in together]:
-        news.mark_stale(touched)
+    if others := [review_id for review_id in touched if review_id not in ids and review_id not in together]:
+        news.mark_stale(others)
     return len(reviews)
