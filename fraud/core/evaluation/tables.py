@@ -27,7 +27,7 @@ def scores(evaluation: Evaluation) -> Figures:
         counts = result.confusion
         at_threshold = counts.accuracy, counts.precision, counts.recall, counts.f1
         figures = *at_threshold, *astuple(result.ranking), result.recall_at_top, result.calibration_error
-        rows.append([result.name, *("–" if figure is None else f"{figure:.3f}" for figure in figures)])
+        rows.append([result.name, *("n/a" if figure is None else f"{figure:.3f}" for figure in figures)])
     note = (
         f"Accuracy, precision, recall and F1 are for holding from a probability of {evaluation.threshold:g}. "
         f"Chance gives an AUC of 0.5 and an AP (average precision) of {evaluation.fake_share:.3f}. Top is the share "
@@ -44,7 +44,7 @@ def confusions(evaluation: Evaluation) -> Figures:
 
 def features(evaluation: Evaluation) -> Figures:
     worth = evaluation.worth
-    rows = [["All together", *(f"{figure:.3f}" for figure in astuple(worth.together)), "–", "–"]]
+    rows = [["All together", *(f"{figure:.3f}" for figure in astuple(worth.together)), "n/a", "n/a"]]
     for feature in worth.features:
         alone, adds = astuple(feature.alone), astuple(feature.adds)
         rows.append([feature.name, *(f"{figure:.3f}" for figure in alone), *(f"{gain:+z.3f}" for gain in adds)])
