@@ -1,5 +1,6 @@
 """The shop's own model: the version in use, its counts from the decisions that stand, and refits."""
 
+import json
 import zlib
 from dataclasses import asdict
 from datetime import datetime
@@ -12,7 +13,7 @@ from django.utils import timezone
 
 from fraud.core import learning
 from fraud.core.naive_bayes import Labelled, Model
-from fraud.core.shipping import SHIPPED, dump_model, load_model, shipped_model
+from fraud.core.shipping import dump_model, load_model, shipped_model
 from fraud.models import LiveModel, ModelVersion, Policy, Verdict
 from fraud.slices import LABEL
 from reviews.models import Decision, Queue, Review
@@ -100,7 +101,7 @@ def _basis(policy: Policy) -> str:
 @cache
 def _shipped_basis() -> str:
     """Changes with the shipped table, so that an upgrade recounts."""
-    return f"shipped {zlib.crc32(SHIPPED.read_bytes()):08x}"
+    return f"shipped {zlib.crc32(json.dumps(dump_model(shipped_model())).encode()):08x}"
 
 
 @lru_cache(maxsize=1)

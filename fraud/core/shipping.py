@@ -28,7 +28,9 @@ TRUST_IN_PUBLIC_DATA = 0.5
 
 @cache
 def shipped_model() -> Model:
-    return load_model(json.loads(SHIPPED.read_text()))
+    """Judged tables as they are declared, and the rest as they were measured on public reviews."""
+    measured = load_model(json.loads(SHIPPED.read_text()))
+    return replace(measured, tables={name: _starting_table(term) for name, term in TERMS.items()} | measured.tables)
 
 
 def dump_model(model: Model) -> dict[str, Any]:
@@ -51,12 +53,12 @@ def load_model(data: Any) -> Model:
 
 
 def build_model(public: History) -> Model:
-    """Judged tables as they are declared, and the rest measured on labelled public reviews."""
-    judged = {name: _starting_table(term) for name, term in TERMS.items()}
+    """The tables that labelled public reviews can fill."""
+    blank = {name: _starting_table(term) for name, term in TERMS.items() if not term.judgement}
     # A new shop has no track record, so the weights must be right without one.
     unlabelled = replace(public, label=np.full(len(public), np.nan))
     labelled = Labelled.among(public, measure(View.whole(unlabelled)))
-    measured = fit(Model(0, M, {name: judged[name] for name in TERMS if not TERMS[name].judgement}), labelled)
+    measured = fit(Model(0, M, blank), labelled)
     tables = {
         name: replace(
             table,
@@ -65,8 +67,9 @@ def build_model(public: History) -> Model:
             weight=round(table.weight * TRUST_IN_PUBLIC_DATA, 4),
         )
         for name, table in measured.tables.items()
+        if table.counts.any()
     }
-    return Model(round(float(logit(BASE_RATE)), 4), M, judged | tables)
+    return Model(round(float(logit(BASE_RATE)), 4), M, tables)
 
 
 def _as_prior(table: Table) -> Array:

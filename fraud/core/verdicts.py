@@ -8,15 +8,11 @@ import numpy as np
 from scipy.special import expit
 
 from fraud.core.arrays import Array, Measurements
-from fraud.core.features import FEATURES, TERMS
+from fraud.core.features import FEATURES, FLAGS, TERMS
 from fraud.core.naive_bayes import Model
 
 WORTH_SAYING = 0.3  # log-odds
 MOST_REASONS = 4
-FLAGS = {
-    "duplicate": ("copies_earlier", 1),
-    "ring": ("ring_accounts", 1),
-}  # raised when the measurement reaches the value
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,15 @@ import numpy as np
 from fraud.core.arrays import Measurements
 from fraud.core.features import (
     account,
+    adverts,
     burst,
     copies,
     disagreement,
+    gibberish,
     habits,
     identity,
     interests,
+    machine,
     pace,
     purchase,
     ring,
@@ -31,12 +34,17 @@ FEATURES = [
         identity,
         interests,
         wording,
+        adverts,
+        gibberish,
+        machine,
         copies,
         ring,
         track_record,
     )
+    if hasattr(module, "FEATURE")
 ]
 TERMS = {term.name: term for feature in FEATURES for term in feature.terms}
+FLAGS = {flag: rule for feature in FEATURES for flag, rule in feature.flags.items()}
 
 
 def measure(view: View) -> Measurements:

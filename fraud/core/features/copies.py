@@ -50,4 +50,5 @@ FEATURE = Feature(
             others_can_move=True,
         ),
     ],
+    flags={"duplicate": ("copies_earlier", 1)},
 )

@@ -43,4 +43,5 @@ FEATURE = Feature(
             others_can_move=True,
         ),
     ],
+    flags={"ring": ("ring_accounts", 1)},
 )

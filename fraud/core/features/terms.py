@@ -1,7 +1,7 @@
 """How a feature is declared."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fraud.core.arrays import DAY, HOUR, MINUTE, Measurements
 from fraud.core.view import View
@@ -43,6 +43,8 @@ class Feature:
     name: str
     measure: Callable[[View], Measurements]
     terms: Sequence[Term]
+    # Each flag is raised when the measurement reaches the value.
+    flags: dict[str, tuple[str, float]] = field(default_factory=dict)
 
 
 def some(count: float, noun: str) -> str:

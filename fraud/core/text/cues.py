@@ -2,10 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from fraud.core.arrays import Measurements
+from fraud.core.text.detector import Detector
 from fraud.core.text.words import Text, word_set
 
 CUES = ("words", "sentences", "first_person", "superlatives", "exclamations", "details", "tone")
@@ -29,6 +33,13 @@ NEGATIONS = word_set("no not never hardly without don't doesn't didn't isn't was
 _SENTENCE = re.compile(r"\w[^.!?。\n]*")
 _CHINESE_PRAISE = re.compile("不错|满意|喜欢|推荐|好用|好吃|很好|值得|划算|完美|赞|棒")
 _CHINESE_COMPLAINT = re.compile("不满意|不喜欢|不推荐|不好|不值|失望|难吃|难用|垃圾|糟糕|后悔|差|坏|骗")
+
+
+def read(texts: Sequence[Text]) -> Measurements:
+    return dict(zip(CUES, np.array([count_cues(text) for text in texts]).T, strict=True))
+
+
+DETECTOR = Detector(CUES, read)
 
 
 def count_cues(text: Text) -> tuple[float, ...]:

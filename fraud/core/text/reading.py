@@ -1,12 +1,18 @@
+"""Runs every detector over a history's texts."""
+
 from collections.abc import Callable
 
 import numpy as np
 
 from fraud.core.arrays import Array, Measurements
+from fraud.core.text import adverts, cues, gibberish, machine, usefulness
 from fraud.core.text.copies import shingles
-from fraud.core.text.cues import CUES, count_cues
+from fraud.core.text.detector import Detector
 from fraud.core.text.words import Text
 
+DETECTORS: list[Detector] = [
+    module.DETECTOR for module in (cues, adverts, gibberish, machine, usefulness) if hasattr(module, "DETECTOR")
+]
 _BATCH = 500
 
 
@@ -14,13 +20,14 @@ def read(texts: Array, rows: Array, advance: Callable[[int, int], None]) -> tupl
     """Measure the texts of `rows`, and shingle every text. Only a batch is ever split into words at once."""
     present, wanted = np.flatnonzero(texts != None), set(rows.tolist())  # noqa: E711 (elementwise)
     sets = [shingles(Text(""))] * len(texts)
-    measured = {name: np.full(len(texts), np.nan) for name in CUES}
+    measured = {name: np.full(len(texts), np.nan) for detector in DETECTORS for name in detector.measurements}
     for start in range(0, len(present), _BATCH):
         batch = {row: Text(texts[row]) for row in present[start : start + _BATCH].tolist()}
         for row, text in batch.items():
             sets[row] = shingles(text)
         if scored := [row for row in batch if row in wanted]:
-            for name, values in zip(CUES, np.array([count_cues(batch[row]) for row in scored]).T, strict=True):
-                measured[name][scored] = values
+            for detector in DETECTORS:
+                for name, values in detector.read([batch[row] for row in scored]).items():
+                    measured[name][scored] = values
         advance(start + len(batch), len(present))
     return {name: values[rows] for name, values in measured.items()}, sets
