@@ -9,6 +9,7 @@ from fraud.core.text.copies import SIMILAR, band_keys, jaccard, shingles
 from fraud.core.text.words import Text
 from fraud.models import Fingerprint
 from reviews.models import Review, Revision
+from reviews.models.reviews import whole_text
 from reviews.states import locked
 
 
@@ -26,7 +27,7 @@ def index_text(review_id: int) -> None:
 
 
 def _shingles(version: Review | Revision) -> np.ndarray:
-    return shingles(Text(f"{version.title}\n{version.text}"))
+    return shingles(Text(whole_text(version.title, version.text)))
 
 
 def _first_written(review: Review) -> datetime:

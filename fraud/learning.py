@@ -2,38 +2,45 @@
 
 import json
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
-from django.db.models import Max, OuterRef, Subquery
+from django.db.models import F, Max, OuterRef, Subquery
 from django.utils import timezone
 
 from fraud.core import learning
+from fraud.core.arrays import Array
 from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import dump_model, load_model, shipped_model
+from fraud.core.text.taught import Taught, useful_lengths
 from fraud.models import LiveModel, ModelVersion, Policy, Verdict
 from fraud.slices import LABEL
-from reviews.models import Decision, Queue, Review
+from reviews.models import Decision, Queue, Review, Revision
+from reviews.models.reviews import whole_text
 
 MOST_LABELS = 20_000  # the newest; this bounds a recount and lets the model forget
+VERSIONS_KEPT = 60
 
 
 def live_model(policy: Policy) -> tuple[Model, str]:
     """The model to score with, and its name for the verdict."""
     live = LiveModel.objects.filter(basis=_basis(policy)).defer("data").first() or recount()
     name = live.basis if policy.version_id else "shipped"
-    return _parsed(live.counted_at), f"{name} + {live.decisions} decisions" if live.decisions else name
+    return _parsed(
+        live.counted_at, policy.version_id
+    ), f"{name} + {live.decisions} decisions" if live.decisions else name
 
 
 def recount() -> LiveModel:
     """Rebuild the counts from scratch, so that no undo or rollback can leave them wrong."""
     LiveModel.objects.update(is_stale=False)  # first, so that a decision made meanwhile marks it again
     policy = Policy.current()
-    labelled = standing_labels(policy)
-    model = _version(policy).counted(labelled)
+    labelled, _ = standing_labels(policy)
+    # The wording model is large and belongs to the version, so it is not written again with every decision.
+    model = replace(_version(policy.version_id).counted(labelled), taught=Taught(None, _useful_lengths()))
     live = LiveModel(
         pk=1, basis=_basis(policy), data=dump_model(model), decisions=len(labelled), counted_at=timezone.now()
     )
@@ -47,25 +54,39 @@ def recount_if_stale() -> None:
         recount()
 
 
-def standing_labels(policy: Policy) -> Labelled:
-    """People's decisions, with what was measured when they made them. A verdict alone is never a label."""
+def _useful_lengths() -> tuple[float, float]:
+    helpful = Review.objects.filter(helpful_votes__gt=0).order_by("-pk")
+    words = helpful.values_list("assessment__verdict__measurements__words", flat=True)[:2_000]
+    return useful_lengths([count for count in words if count])
+
+
+def standing_labels(policy: Policy) -> tuple[Labelled, list[int]]:
+    """People's decisions, with what was measured when they made them, and their ids. A verdict is never a label."""
     # The revision that was judged, so that an author cannot take a lesson back by editing.
     judged = Verdict.objects.filter(review=OuterRef("pk"), revision=OuterRef("decision__revision")).order_by("-pk")
     decided = Review.objects.filter(decision__isnull=False).annotate(
         label=LABEL, measured=Subquery(judged.values("measurements")[:1])
     )
-    columns = ("label", "author", "decision__from_queue", "assessment__sampled_at_rate", "measured")
+    columns = ("label", "author", "decision__from_queue", "assessment__sampled_at_rate", "decision", "measured")
     newest = decided.filter(label__isnull=False).order_by("-decision").values_list(*columns)[:MOST_LABELS]
     rows = [row for row in newest if row[-1]]
     # Moderators see every held review and only a sample of the rest, so each held one stands for fewer reviews.
-    chances = [(rate or policy.spot_check_rate) if queue == Queue.SPOT_CHECK else 1 for _, _, queue, rate, _ in rows]
+    chances = [(rate or policy.spot_check_rate) if queue == Queue.SPOT_CHECK else 1 for _, _, queue, rate, *_ in rows]
     table = pd.DataFrame([row[-1] for row in rows], columns=None if rows else ["stars"], dtype=float)
     return Labelled(
         {str(name): table[name].to_numpy() for name in table},
         fake=np.array([row[0] for row in rows], dtype=int),
         weight=np.minimum(1, policy.spot_check_rate / np.array(chances, dtype=float)),
         author=np.array([row[1] for row in rows], dtype=int),
+    ), [row[4] for row in rows]
+
+
+def _texts_judged(decision_ids: list[int]) -> Array:
+    judged = Revision.objects.filter(
+        review__decision__gte=min(decision_ids, default=0), number=F("review__decision__revision")
     )
+    texts = {pk: whole_text(title, text) for pk, title, text in judged.values_list("review__decision", "title", "text")}
+    return np.array([texts.get(pk) for pk in decision_ids], dtype=object)
 
 
 def refit() -> ModelVersion | None:
@@ -73,8 +94,9 @@ def refit() -> ModelVersion | None:
     policy, newest = Policy.current(), Decision.objects.aggregate(id=Max("pk"))["id"]
     if not policy.refits or newest is None or ModelVersion.objects.filter(last_decision=newest).exists():
         return None
-    labelled = standing_labels(policy)
-    result = learning.refit(shipped_model(), _version(policy), labelled, policy.threshold)
+    labelled, decision_ids = standing_labels(policy)
+    current, texts = _version(policy.version_id), _texts_judged(decision_ids)
+    result = learning.refit(shipped_model(), current, labelled, texts, policy.threshold)
     if result is None:
         return None
     version = ModelVersion.objects.create(
@@ -87,11 +109,12 @@ def refit() -> ModelVersion | None:
     # Conditional, so that an admin who rolled back during the fit is not overruled.
     if version.passed and Policy.objects.filter(refits=True, version=policy.version_id).update(version=version):
         recount()
+    ModelVersion.objects.filter(pk__lte=version.pk - VERSIONS_KEPT, policy=None).delete()
     return version
 
 
-def _version(policy: Policy) -> Model:
-    return load_model(policy.version.data) if policy.version else shipped_model()
+def _version(version_id: int | None) -> Model:
+    return load_model(ModelVersion.objects.get(pk=version_id).data) if version_id else shipped_model()
 
 
 def _basis(policy: Policy) -> str:
@@ -105,5 +128,6 @@ def _shipped_basis() -> str:
 
 
 @lru_cache(maxsize=1)
-def _parsed(counted_at: datetime) -> Model:
-    return load_model(LiveModel.objects.get().data)
+def _parsed(counted_at: datetime, version_id: int | None) -> Model:
+    model = load_model(LiveModel.objects.get().data)
+    return replace(model, taught=replace(model.taught, wording=_version(version_id).taught.wording))

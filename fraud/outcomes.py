@@ -9,7 +9,7 @@ from fraud.core.hindsight import own_doing
 from fraud.core.naive_bayes import Model
 from fraud.models import Assessment, Policy, Verdict
 from reviews.models import Queue, Review, State
-from reviews.states import locked, move
+from reviews.states import locked, mark_usefulness, move
 
 WORTH_RECORDING = 0.25  # log-odds, in any one feature
 draw = random.SystemRandom().random
@@ -18,7 +18,10 @@ draw = random.SystemRandom().random
 @transaction.atomic
 def record(verdict: Verdict, model: Model, policy: Policy) -> None:
     review = locked(verdict.review_id)
-    if review.revision != verdict.revision or review.state == State.DELETED or review.is_decided:
+    if review.revision != verdict.revision or review.state == State.DELETED:
+        return
+    mark_usefulness(review, low_information="low_information" in verdict.flags)
+    if review.is_decided:
         return
     if review.state == State.PENDING:
         _first(review, verdict, policy)

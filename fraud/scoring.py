@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -12,6 +13,7 @@ from django.utils import timezone
 from fraud import news
 from fraud.core.features import measure
 from fraud.core.hindsight import bears_on
+from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
 from fraud.fingerprints import index_text
 from fraud.learning import live_model
@@ -72,6 +74,7 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
         return 0
     policy = Policy.current()
     (view, slice_ids), (model, name) = load_slice(reviews), live_model(policy)
+    view = replace(view, taught=model.taught)
     scores = Scores(model, measure(view))
     for row, (review, flags, reasons) in enumerate(zip(reviews, scores.flags(), scores.reasons(), strict=True)):
         measured = {name: values[row].item() for name, values in scores.measurements.items()}
@@ -85,6 +88,8 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
             measurements={name: value for name, value in measured.items() if not math.isnan(value)},
             reasons=reasons,
             flags=flags,
+            highlights=highlights(review.whole_text, scores.contributions(row), model.taught),
+            copies=[(slice_ids[other], likeness) for other, likeness in view.copies.of(view.rows[row])],
         )
         record(verdict, model, policy)
     for mark in marks.values():

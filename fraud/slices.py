@@ -7,7 +7,8 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import Case, Exists, F, Func, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Exists, F, Func, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Concat
 
 from fraud.core.history import History
 from fraud.core.view import View
@@ -15,6 +16,7 @@ from fraud.models import Fingerprint, Membership
 from fraud.neighbours import copy_candidate_ids, neighbour_ids
 from reviews.models import Decision, Review
 from reviews.models.decisions import MEANS_FAKE
+from reviews.models.reviews import whole_text
 from shop.models import NameChange, Order, Refund, User
 
 # 1 is fake, 0 is genuine; a rejection for rudeness, say, is neither.
@@ -47,6 +49,7 @@ CLOSE_UP = {
     "title": "title",
     "text": "text",
     "written_at": Subquery(Fingerprint.objects.filter(review=OuterRef("pk")).values("written_at")[:1]),
+    "product_text": Concat("product__name", Value("\n"), "product__description", output_field=TextField()),
     "category": "product__category_id",
     "category_orders": Subquery(_EARLIER_ORDERS.values(n=Func(F("pk"), function="COUNT"))),
     "location": "author__location",
@@ -82,7 +85,7 @@ def columns_of(reviews: QuerySet[Review], sources: dict[str, Any] = EVERY_ROW) -
 def _close_up(review_ids: set[int], authors: dict[int, int]) -> dict[str, dict[int, Any]]:
     """What only the reviews being scored, and their possible copies, need. Each column is keyed by review."""
     ids, columns = columns_of(Review.objects.filter(pk__in=review_ids), CLOSE_UP)
-    columns["text"] = [f"{title}\n{text}" for title, text in zip(columns.pop("title"), columns["text"], strict=True)]
+    columns["text"] = [*map(whole_text, columns.pop("title"), columns["text"])]
     columns["confirmed_at"] = [time or math.inf for time in columns["confirmed_at"]]
     renames, interests = defaultdict(list), defaultdict(set)
     for user, time in NameChange.objects.filter(user__in=authors.values()).values_list("user", "changed_at"):

@@ -38,3 +38,4 @@ def find_groups() -> None:
 @shared_task
 def refit() -> None:
     learning.refit()
+    learning.recount()  # which also follows the lengths that shoppers find useful

@@ -7,7 +7,9 @@ from shop.models import Product, User
 
 
 def published_reviews(product: Product) -> QuerySet[Review]:
-    reviews = Review.objects.filter(product=product, state=State.PUBLISHED).order_by("-created_at", "-id")
+    """Most helpful first."""
+    reviews = Review.objects.filter(product=product, state=State.PUBLISHED)
+    reviews = reviews.order_by("is_low_information", "-helpful_votes", "-created_at", "-id")
     shown = ["stars", "title", "text", "created_at", "edited_at", "order_id", "author__display_name"]
     return reviews.select_related("author").only(*shown)
 

@@ -23,6 +23,12 @@ def move(review: Review, state: str, *, queue: str = "") -> None:
     review.save(update_fields=["state", "queue", "queued_at", "decision"])
 
 
+def mark_usefulness(review: Review, *, low_information: bool) -> None:
+    if review.is_low_information != low_information:
+        review.is_low_information = low_information
+        review.save(update_fields=["is_low_information"])
+
+
 def _count(review: Review, step: int) -> None:
     totals = ["reviews", f"stars_{review.stars}"] if review.stars else ["reviews"]
     rating = Rating.objects.filter(pk=review.product_id)

@@ -68,7 +68,17 @@ class Desk(admin.ModelAdmin[Case]):
         related = "author", "product", "order", "assessment__verdict", "decision__moderator"
         review = get_object_or_404(Review.objects.select_related(*related), pk=review_id)
         if request.method != "POST":
-            context = {"form": form, "review": review, "reasons": Reason.choices}
+            scored = hasattr(review, "assessment") and review.assessment.verdict.revision == review.revision
+            verdict = review.assessment.verdict if scored else None
+            likeness = dict(verdict.copies if verdict else ())
+            copies = Review.objects.filter(pk__in=likeness).select_related("author", "product")
+            context = {
+                "form": form,
+                "review": review,
+                "verdict": verdict,
+                "copies": [(copy, likeness[copy.pk]) for copy in copies],
+                "reasons": Reason.choices,
+            }
             return self.page(request, "fraud/case.html", title=f"Review of {review.product}", **context)
         seen = request.POST.get("revision", "")
         review.revision = int(seen[:9]) if seen.isdecimal() else 0

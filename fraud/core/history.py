@@ -10,7 +10,7 @@ import pandas as pd
 from fraud.core.arrays import Array
 
 KEYS = ("reviewer", "product", "seller", "network", "device", "address")
-WORDS = ("text", "category", "interests", "location", "delivery_country", "renamed_at")
+WORDS = ("text", "product_text", "category", "interests", "location", "delivery_country", "renamed_at")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class History:
     address: Array
 
     text: Array  # the title and the body, on separate lines
+    product_text: Array  # its name and description
     category: Array
     interests: Array  # a set of categories
     location: Array

@@ -1,12 +1,15 @@
 """Refitting a shop's model to its moderators' decisions, and deciding whether the result may replace it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 
+from fraud.core.arrays import Array, Measurements
 from fraud.core.fitting import fit
+from fraud.core.history import History
 from fraud.core.naive_bayes import Labelled, Model
+from fraud.core.text.taught import Taught, teach_wording
 
 SLIPS = 0.05  # the share of moderators' decisions taken to be mistakes
 FEWEST = 10  # of each label, on each side of the split
@@ -32,18 +35,51 @@ class Refit:
         return self.new.loss <= self.current.loss and self.new.mistakes <= self.current.mistakes
 
 
-def refit(shipped: Model, current: Model, labelled: Labelled, threshold: float) -> Refit | None:
+def learn(start: Model, history: History, measurements: Measurements) -> tuple[Model, Measurements]:
+    """Fit everything to a whole history's labels. The measurements come back with the new wording scores."""
+    taught, measurements = with_wording_taught(start.taught, history, measurements)
+    return fit(replace(start, taught=taught), Labelled.among(history, measurements)), measurements
+
+
+def with_wording_taught(start: Taught, history: History, measurements: Measurements) -> tuple[Taught, Measurements]:
+    rows = history.label >= 0
+    taught, labelled = _taught(start, Labelled.among(history, {}), history.text[rows])
+    scores = taught.wording_scores(np.where(rows, "", history.text))
+    scores[rows] = labelled.measurements["wording_score"]
+    return taught, measurements | {"wording_score": scores}
+
+
+def refit(shipped: Model, current: Model, labelled: Labelled, texts: Array, threshold: float) -> Refit | None:
     """None while there are too few decisions to fit on and to judge by."""
     held_out = labelled.author % HELD_OUT[0] < HELD_OUT[1]
     train, test = labelled.where(~held_out), labelled.where(held_out)
     if min(np.bincount(part.fake, minlength=2).min() for part in (train, test)) < FEWEST:
         return None
     # Always from the shipped model, so that one bad refit is not the next one's starting point.
-    model = fit(shipped, train, slips=SLIPS)
-    return Refit(model, _trial(model, test, threshold), _trial(current.counted(train), test, threshold))
+    taught, out_of_fold = _taught(shipped.taught, train, texts[~held_out])
+    model = fit(replace(shipped, taught=taught), out_of_fold, slips=SLIPS)
+    # Counts come from stored measurements, and no earlier verdict has this model's wording score.
+    wording = model.tables["wording_score"]
+    wording = replace(wording, p=wording.likelihoods(model.m), counts=wording.counts * 0)
+    model = replace(model, tables=model.tables | {"wording_score": wording})
+    new, old = (_trial(rival.counted(train), test, texts[held_out], threshold) for rival in (model, current))
+    return Refit(model, new, old)
 
 
-def _trial(model: Model, test: Labelled, threshold: float) -> Trial:
+def _taught(start: Taught, labelled: Labelled, texts: Array) -> tuple[Taught, Labelled]:
+    """With a wording model, if the texts allow one, and its out-of-fold scores."""
+    wording, scores = teach_wording(texts, labelled.fake, labelled.author)
+    if wording is None:
+        return start, _with_wording(labelled, start.wording_scores(texts))
+    return replace(start, wording=wording), _with_wording(labelled, scores)
+
+
+def _with_wording(labelled: Labelled, scores: Array) -> Labelled:
+    return replace(labelled, measurements=labelled.measurements | {"wording_score": scores})
+
+
+def _trial(model: Model, test: Labelled, texts: Array, threshold: float) -> Trial:
+    test = _with_wording(test, model.taught.wording_scores(texts))
     chance = expit(model.log_odds(test.measurements))
     likelihood = SLIPS + (1 - 2 * SLIPS) * np.where(test.fake, chance, 1 - chance)
     return Trial(

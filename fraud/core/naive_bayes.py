@@ -8,7 +8,7 @@ table may be *given* other measurements, and then `n` counts only the labels tha
 "five stars, given a first review" avoids counting "a first review" again. An unknown value adds nothing.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ import pandas as pd
 from fraud.core.arrays import Array, Measurements
 from fraud.core.bins import cells_of, shape_of, tally
 from fraud.core.history import History
+from fraud.core.text.taught import Taught
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Model:
     base: float  # log-odds of fake before any evidence
     m: float
     tables: dict[str, Table]
+    taught: Taught = field(default_factory=Taught)
 
     @cached_property
     def _evidence(self) -> list[Array]:
@@ -109,7 +111,7 @@ class Model:
             | ({"counts": table.counts.tolist()} if table.counts.any() else {})
             for name, table in self.tables.items()
         }
-        return {"base": self.base, "m": self.m, "tables": tables}
+        return {"base": self.base, "m": self.m, "tables": tables, "text": self.taught.as_data()}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Model":
@@ -119,4 +121,4 @@ class Model:
             p = np.array(table["p"], dtype=float).reshape(2, *shape_of(edges))
             counts = np.array(table.get("counts", p * 0), dtype=float).reshape(p.shape)
             tables[name] = Table(tuple(table["axes"]), edges, p, counts, float(table["weight"]))
-        return cls(float(data["base"]), float(data["m"]), tables)
+        return cls(float(data["base"]), float(data["m"]), tables, Taught.from_data(data["text"]))

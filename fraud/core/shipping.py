@@ -1,6 +1,7 @@
 """The model that a shop starts with, and the files that models are kept in."""
 
 import json
+import zlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -43,7 +44,7 @@ def load_model(data: Any) -> Model:
         raise ValueError(f"it is not a Candor model in format {FORMAT}")
     try:
         model = Model.from_data(data)
-    except (KeyError, TypeError, AttributeError) as error:
+    except (KeyError, TypeError, AttributeError, zlib.error) as error:
         raise ValueError(f"the model is damaged ({error!r})") from error
     if not all((table.p > 0).all() for table in model.tables.values()):
         raise ValueError("the model is damaged (a probability is not above zero)")

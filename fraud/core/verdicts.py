@@ -47,9 +47,12 @@ class Scores:
             sentences[rows, ranks] = said[which]
         return [list(filter(None, row)) or ["No one sign stands out."] for row in sentences.tolist()]
 
+    def contributions(self, row: int) -> dict[str, float]:
+        return dict(zip(self.model.tables, self.terms[row].tolist(), strict=True))
+
     def evidence(self, row: int) -> list[dict[str, Any]]:
         """Each feature's contribution in log-odds, and its terms, strongest first."""
-        contributions = dict(zip(self.model.tables, self.terms[row].tolist(), strict=True))
+        contributions = self.contributions(row)
         features = []
         for feature in FEATURES:
             terms: list[dict[str, Any]] = [

@@ -1,7 +1,7 @@
 """What the reviews being scored can see of a history, and the notions that several features share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from fraud.core.arrays import DAY, Array, Measurements
 from fraud.core.history import History
 from fraud.core.text.copies import Copies, find_copies
 from fraud.core.text.reading import read
+from fraud.core.text.taught import Taught
 from fraud.core.windows import Window
 
 # How many reviews a window reaches on each side. The task loads exactly these.
@@ -23,6 +24,7 @@ class View:
     history: History
     rows: Array
     at_posting: bool = False
+    taught: Taught = field(default_factory=Taught)
     on_texts_read: Callable[[int, int], None] = lambda done, total: None
 
     @classmethod

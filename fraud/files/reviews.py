@@ -15,6 +15,7 @@ from fraud.core.arrays import Array
 from fraud.core.history import History
 from fraud.files.dates import date_order_of, parse_date
 from fraud.files.sheets import Sheet, read_sheet
+from reviews.models.reviews import whole_text
 from reviews.networks import network_of
 
 ABSENT = frozenset({"n/a", "#n/a", "na", "null", "none", "nan", "-", "unknown"})
@@ -74,6 +75,7 @@ PARSED: dict[str, tuple[str, Callable[[str], Any]]] = {
     "rating": ("stars", _stars),
     "verified_purchase": ("paid", _one_of(dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0), "true or false")),
     "ip": ("network", _network),
+    "product_text": ("product_text", str),
     "category": ("category", str.casefold),
     "interests": ("interests", lambda cell: set(_list(cell.casefold()))),
     "category_orders": ("category_orders", _count),
@@ -100,7 +102,7 @@ def read_reviews(path: Path, *, labels: bool, date_order: str | None = None) -> 
         if name in cells and field not in columns:
             columns[field] = sheet.convert(name, partial(_unless_absent, parse))
     if parts := [cells[name] for name in ("title", "text") if name in cells]:
-        columns["text"] = np.array(["\n".join(words).strip() for words in zip(*parts, strict=True)], dtype=object)
+        columns["text"] = np.array([whole_text(*words) for words in zip(*parts, strict=True)], dtype=object)
     ids = _ids(sheet)
     sheet.refuse_if_faulty()
     history = History.of(len(sheet), columns)

@@ -17,6 +17,8 @@ class Verdict(models.Model):
     measurements = models.JSONField(help_text="Every known measurement, which is what the model later learns from.")
     reasons = models.JSONField(help_text="The strongest signs against the review.")
     flags = models.JSONField()
+    highlights = models.JSONField(default=list, help_text="The start, end and weight of each word that counted.")
+    copies = models.JSONField(default=list, help_text="The id and likeness of the reviews with nearly its text.")
 
     class Meta:
         default_permissions = ["view"]

@@ -7,6 +7,11 @@ MAX_TITLE = 150
 MAX_TEXT = 10_000
 
 
+def whole_text(*parts: str) -> str:
+    """A title and a body, as the scorer and moderators read them."""
+    return "\n".join(parts).strip()
+
+
 class State(models.TextChoices):
     PENDING = "pending", "Being checked"
     PUBLISHED = "published"
@@ -42,6 +47,9 @@ class Review(models.Model):
     # The latest decision that stands. It covers the text only while its revision is the review's.
     decision = models.OneToOneField("reviews.Decision", models.PROTECT, null=True, blank=True, related_name="stands_on")
 
+    helpful_votes = models.IntegerField(default=0, help_text="Those who found it helpful, less those who did not.")
+    is_low_information = models.BooleanField(default=False, help_text="It ranks low, and still counts in the rating.")
+
     # Keyed hashes (reviews.identity); empty when unknown.
     network = models.CharField(max_length=32, blank=True)
     device = models.CharField(max_length=32, blank=True)
@@ -56,6 +64,11 @@ class Review(models.Model):
             models.Index(fields=["product", "state", "-created_at", "-id"], name="review_listing"),
             models.Index(fields=["state", "id"], name="review_state"),
             models.Index(fields=["queue", "queued_at"], name="review_queue"),
+            models.Index(
+                fields=["product", "state", "is_low_information", "-helpful_votes", "-created_at", "-id"],
+                name="review_most_helpful",
+            ),
+            models.Index(fields=["id"], condition=models.Q(helpful_votes__gt=0), name="review_found_helpful"),
             # The scorer reads a review's nearest neighbours in time along each of these.
             *(
                 models.Index(fields=[key, "created_at", "id"], name=f"review_by_{key}")
@@ -65,6 +78,10 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return self.title or f"Review {self.pk}"
+
+    @property
+    def whole_text(self) -> str:
+        return whole_text(self.title, self.text)
 
     @property
     def is_verified(self) -> bool:

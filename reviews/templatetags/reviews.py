@@ -16,12 +16,12 @@ ON_PRODUCT_PAGE = 6
 def review_section(context: template.Context, product: Product) -> dict[str, Any]:
     user, rating = context["user"], rating_of(product)
     own = next(iter(reviews_by(user).filter(product=product)), None) if user.is_authenticated else None
-    newest = published_reviews(product)[:ON_PRODUCT_PAGE]
+    first = published_reviews(product)[:ON_PRODUCT_PAGE]
     return {
         "product": product,
         "rating": rating,
         "own": own,
-        "reviews": [review for review in newest if review != own],
+        "reviews": [review for review in first if review != own],
         "has_more": rating.reviews > ON_PRODUCT_PAGE,
     }
 

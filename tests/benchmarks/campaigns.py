@@ -30,7 +30,10 @@ def outcomes(traffic, model=None, measurements=None):
 
 
 def replay(traffic, *, seed=0, rounds=12):
-    """The model after moderators have decided, round by round, what it held and a sample of the rest."""
+    """The model after moderators have decided, round by round, what it held and a sample of the rest.
+
+    No wording is taught: simulated texts come from one small grammar, which would flatter the result.
+    """
     rng, measurements, size = np.random.default_rng(seed), measured(traffic), len(traffic.history)
     said_fake = traffic.fake ^ (rng.random(size) < WRONG)
     everything = Labelled(measurements, said_fake.astype(int), np.ones(size), traffic.history.reviewer)
@@ -40,7 +43,7 @@ def replay(traffic, *, seed=0, rounds=12):
         held = model.log_odds(measurements)[rows] >= 0
         weight[rows] = np.where(held, SPOT_CHECKS, sampled[rows])
         labelled = replace(everything, weight=weight).where(weight > 0)
-        if (result := refit(shipped_model(), version, labelled, 0.5)) and result.no_worse:
+        if (result := refit(shipped_model(), version, labelled, np.full(len(labelled), None), 0.5)) and result.no_worse:
             version = result.model
         model = version.counted(labelled)
     return model

@@ -78,7 +78,7 @@ def test_editing_a_rejected_review_does_not_take_the_lesson_back():
     reject_review(review=review, moderator=make_moderator(), reason="fake")
     edit_review(review=review, author=review.author, stars=2)
     tasks.score_review(review.pk)
-    labelled = standing_labels(Policy.current())
+    labelled = standing_labels(Policy.current())[0]
     assert (labelled.fake.tolist(), labelled.measurements["stars"].tolist()) == ([1], [5])
 
 
@@ -104,7 +104,7 @@ def test_labels_are_weighted_by_the_chance_that_a_moderator_saw_them(monkeypatch
         reviews.append(scored())
     for review in reviews:
         approve_review(review=review, moderator=moderator)
-    assert standing_labels(Policy.current()).weight.tolist() == pytest.approx([1, 1 / 2, 1 / 10])
+    assert standing_labels(Policy.current())[0].weight.tolist() == pytest.approx([1, 1 / 2, 1 / 10])
 
 
 def test_a_refit_waits_for_enough_decisions():

@@ -10,7 +10,9 @@ from fraud.core.evaluation.split import Split
 from fraud.core.features import TERMS, measure
 from fraud.core.groups import find_groups, with_groups
 from fraud.core.history import History
+from fraud.core.learning import with_wording_taught
 from fraud.core.naive_bayes import Labelled
+from fraud.core.text.taught import Taught
 from fraud.core.view import View
 
 
@@ -39,14 +41,12 @@ class Trial:
         history = replace(history, label=taught)
         informed = replace(blind, history=history, on_texts_read=lambda done, total: advance(total + done, 2 * total))
 
-        def sight(view: View) -> Sight:
-            measurements = measure(view)
+        def sight(measurements: Measurements) -> Sight:
             test = {name: values[split.test] for name, values in measurements.items()}
             return Sight(_as_often_missing(Labelled.among(history, measurements), test, seed), test)
 
-        return cls(
-            blind=sight(blind), informed=sight(informed), other_reviews=blind.author.count()[split.test], seed=seed
-        )
+        _, measurements = with_wording_taught(Taught(), history, measure(informed))
+        return cls(sight(measurements), sight(measure(blind)), blind.author.count()[split.test], seed)
 
 
 def _as_often_missing(train: Labelled, test: Measurements, seed: int) -> Labelled:

@@ -33,6 +33,7 @@ FEATURE = Feature(
         Term(
             "network_accounts",
             lambda n: f"The network is shared with {some(n, 'other reviewer')}",
+            given=("stars",),
             others_can_move=True,
         ),
         Term(

@@ -36,6 +36,12 @@ class Copies:
     earlier: Array  # the other's text came first
     long_enough: Array  # for each row of the history
 
+    def of(self, row: int, most: int = 10) -> list[tuple[int, float]]:
+        """The row's closest copies, each with its similarity."""
+        own = self.row == row
+        pairs = zip(self.other[own].tolist(), self.similarity[own].round(2).tolist(), strict=True)
+        return sorted(pairs, key=lambda pair: -pair[1])[:most]
+
 
 def shingles(text: Text) -> Array:
     """The text's pairs of stems, hashed and sorted; none if it is too short to judge."""

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from django.core.management import BaseCommand, CommandError
 
+from fraud.core import learning
 from fraud.core.features import measure
-from fraud.core.fitting import fit
 from fraud.core.groups import find_groups, with_groups
-from fraud.core.naive_bayes import Labelled, Model
+from fraud.core.naive_bayes import Model
 from fraud.core.shipping import load_model, shipped_model
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
@@ -43,10 +43,12 @@ class Command(BaseCommand):
             with step(self.stderr, "Looking for campaigns"):
                 history = with_groups(history, find_groups(history))
         with step(self.stderr, f"Measuring {len(history):,} reviews") as advance:
-            measurements = measure(View.whole(history, at_posting=at_posting, on_texts_read=advance))
+            measurements = measure(
+                View.whole(history, at_posting=at_posting, taught=model.taught, on_texts_read=advance)
+            )
         if learn:
             with step(self.stderr, "Learning from the labels"):
-                model = fit(model, Labelled.among(history, measurements))
+                model, measurements = learning.learn(model, history, measurements)
         with step(self.stderr, "Scoring"), out.open("w", newline="", encoding="utf-8") as result:
             scores = Scores(model, measurements)
             held = scores.probability >= DEFAULT_THRESHOLD

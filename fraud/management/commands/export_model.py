@@ -5,7 +5,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from fraud.learning import recount
+from fraud.core.shipping import dump_model
+from fraud.learning import live_model, recount
+from fraud.models import Policy
 
 
 class Command(BaseCommand):
@@ -15,9 +17,10 @@ class Command(BaseCommand):
         parser.add_argument("out", type=Path)
 
     def handle(self, *, out: Path, **options: Any) -> None:
-        live = recount()
+        recount()
+        model, name = live_model(Policy.current())
         try:
-            out.write_text(json.dumps(live.data))
+            out.write_text(json.dumps(dump_model(model)))
         except OSError as error:
             raise CommandError(f"{out} cannot be written: {error.strerror}") from error
-        self.stdout.write(f"Wrote {live} to {out}.")
+        self.stdout.write(f"Wrote the model ({name}) to {out}.")
