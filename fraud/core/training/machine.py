@@ -49,7 +49,7 @@ def gather(read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
 
 def learn(rows: pd.DataFrame, heads: Sequence[int] = (OLD, MODERN, ABROAD)) -> Judge:
     """A head that is not among `heads` never flags."""
-    rows = rows.assign(passage=[Passage(Text(f"\n{text}")) for text in rows.text])
+    rows = rows.assign(passage=np.array([Passage(Text(f"\n{text}")) for text in rows.text]))
     rows = rows[[len(passage.word_slots) >= machine.FEWEST_WORDS for passage in rows.passage]]
     vocabulary = _vocabulary(rows)
     languages = rows.language.map(LANGUAGES.index).to_numpy()
