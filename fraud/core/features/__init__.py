@@ -41,7 +41,6 @@ FEATURES = [
         ring,
         track_record,
     )
-    if hasattr(module, "FEATURE")
 ]
 TERMS = {term.name: term for feature in FEATURES for term in feature.terms}
 FLAGS = {flag: rule for feature in FEATURES for flag, rule in feature.flags.items()}

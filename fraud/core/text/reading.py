@@ -7,12 +7,9 @@ import numpy as np
 from fraud.core.arrays import Array, Measurements
 from fraud.core.text import adverts, cues, gibberish, machine, usefulness
 from fraud.core.text.copies import shingles
-from fraud.core.text.detector import Detector
 from fraud.core.text.words import Text
 
-DETECTORS: list[Detector] = [
-    module.DETECTOR for module in (cues, adverts, gibberish, machine, usefulness) if hasattr(module, "DETECTOR")
-]
+DETECTORS = [module.DETECTOR for module in (cues, adverts, gibberish, machine, usefulness)]
 _BATCH = 500
 
 
