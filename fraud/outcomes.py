@@ -9,6 +9,7 @@ from fraud.core.hindsight import own_doing
 from fraud.core.naive_bayes import Model
 from fraud.models import Assessment, Policy, Verdict
 from reviews.models import Queue, Review, State
+from reviews.notices import tell_held
 from reviews.states import locked, mark_usefulness, move
 
 WORTH_RECORDING = 0.25  # log-odds, in any one feature
@@ -35,6 +36,8 @@ def _first(review: Review, verdict: Verdict, policy: Policy) -> None:
     sampled = not held and draw() < policy.spot_check_rate
     _append(verdict, sampled_at_rate=policy.spot_check_rate if sampled else None)
     move(review, State.HELD if held else State.PUBLISHED, queue=Queue.SPOT_CHECK if sampled else "")
+    if held:
+        tell_held(review)
 
 
 def _again(review: Review, verdict: Verdict, model: Model, policy: Policy) -> None:
@@ -47,6 +50,7 @@ def _again(review: Review, verdict: Verdict, model: Model, policy: Policy) -> No
     then = verdicts.order_by("pk").values_list("measurements", flat=True)[0]
     if expit(own_doing(model, then, verdict.measurements)) >= policy.threshold:
         move(review, State.HELD)
+        tell_held(review)
     elif review.queue in ("", Queue.SPOT_CHECK):
         move(review, State.PUBLISHED, queue=Queue.SECOND_LOOK)
 

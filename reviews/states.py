@@ -1,5 +1,7 @@
 """The one place where a review changes state, so that ratings cannot drift from the reviews they count."""
 
+from datetime import datetime
+
 from django.db.models import F
 from django.utils import timezone
 
@@ -10,17 +12,19 @@ def locked(review_id: int) -> Review:
     return Review.objects.select_for_update().get(pk=review_id)
 
 
-def move(review: Review, state: str, *, queue: str = "") -> None:
+def move(review: Review, state: str, *, queue: str = "", queued_at: datetime | None = None) -> None:
     """Save `review` in `state`. The caller holds its lock, and changes its stars only while it is unpublished."""
     step = (state == State.PUBLISHED) - (review.state == State.PUBLISHED)
     if step:
         _count(review, step)
     if state == State.HELD:
         queue = queue or Queue.HELD
+    if state == State.PUBLISHED and review.open_reports:
+        queue = Queue.REPORTED
     if queue != review.queue:
-        review.queued_at = timezone.now() if queue else None
+        review.queued_at = (queued_at or timezone.now()) if queue else None
     review.state, review.queue = state, queue
-    review.save(update_fields=["state", "queue", "queued_at", "decision"])
+    review.save(update_fields=["state", "queue", "queued_at", "decision", "open_reports"])
 
 
 def mark_usefulness(review: Review, *, low_information: bool) -> None:

@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from reviews.identity import address_hash, keyed_hash, network_hash
-from reviews.models import Review, Revision, State
+from reviews.models import Appeal, Bar, Reply, Review, Revision, State
 from reviews.signals import review_written
 from reviews.states import locked, move
 from shop.models import Order, Product, User
@@ -21,8 +21,14 @@ def paid_order(*, customer: User, product: Product) -> Order | None:
     return Order.objects.filter(customer=customer, lines__product=product, payment__isnull=False).order_by("pk").first()
 
 
+def check_not_barred(customer: User) -> None:
+    if Bar.objects.filter(customer=customer).exists():
+        raise ReviewRefused("A moderator has barred this account from reviewing.")
+
+
 def check_may_review(*, author: User, product: Product) -> Order | None:
     """Return the order that verifies the author's review, if any. Raises ReviewRefused."""
+    check_not_barred(author)
     order = paid_order(customer=author, product=product)
     if order is None and not settings.REVIEWS_FROM_NON_BUYERS:
         raise ReviewRefused("Only customers who have paid for this product can review it.")
@@ -31,7 +37,15 @@ def check_may_review(*, author: User, product: Product) -> Order | None:
 
 @transaction.atomic
 def submit_review(
-    *, author: User, product: Product, stars: int, title: str = "", text: str = "", ip: str = "", device: str = ""
+    *,
+    author: User,
+    product: Product,
+    stars: int,
+    title: str = "",
+    text: str = "",
+    is_incentivised: bool = False,
+    ip: str = "",
+    device: str = "",
 ) -> Review:
     order = check_may_review(author=author, product=product)
     # A deleted review keeps its row, so that deleting and posting again cannot shake off a decision.
@@ -40,16 +54,20 @@ def submit_review(
     review.order, review.address = order, address_hash(order)
     review.network, review.device = network_hash(ip), keyed_hash("device", device)
     try:
+        review.is_incentivised, review.is_by_staff = is_incentivised, author.is_staff
         return _revise(review, stars=stars, title=title, text=text)
     except IntegrityError:
         raise ReviewRefused("You have already reviewed this product. You can edit that review.") from None
 
 
 @transaction.atomic
-def edit_review(*, review: Review, author: User, stars: int, title: str = "", text: str = "") -> Review:
+def edit_review(
+    *, review: Review, author: User, stars: int, title: str = "", text: str = "", is_incentivised: bool = False
+) -> Review:
     review = _own(review, author)
-    if (stars, title, text) == (review.stars, review.title, review.text):
+    if (stars, title, text, is_incentivised) == (review.stars, review.title, review.text, review.is_incentivised):
         return review
+    review.is_incentivised, review.is_by_staff = is_incentivised, review.is_by_staff or author.is_staff
     if order := check_may_review(author=author, product=review.product):
         review.order, review.address = order, address_hash(order)
     move(review, State.PENDING)
@@ -63,6 +81,8 @@ def delete_review(*, review: Review, author: User) -> None:
     move(review, State.DELETED)
     Review.objects.filter(pk=review.pk).update(title="", text="")
     review.revisions.update(title="", text="")
+    Appeal.objects.filter(review=review).update(message="")
+    Reply.objects.filter(review=review).delete()
     review_written.send(Review, review_id=review.pk)
 
 

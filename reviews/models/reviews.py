@@ -24,6 +24,8 @@ class Queue(models.TextChoices):
     """Why a review waits for a moderator."""
 
     HELD = "held"
+    APPEALED = "appealed"
+    REPORTED = "reported"
     SECOND_LOOK = "second_look", "Second look"
     SPOT_CHECK = "spot_check", "Spot check"
 
@@ -40,6 +42,9 @@ class Review(models.Model):
     revision = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True, blank=True)
+    is_incentivised = models.BooleanField(default=False, help_text="The author got something for writing it.")
+    is_by_staff = models.BooleanField(default=False)
+    imported_from = models.CharField(max_length=40, blank=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     queue = models.CharField(max_length=12, choices=Queue, blank=True)
@@ -48,6 +53,8 @@ class Review(models.Model):
     decision = models.OneToOneField("reviews.Decision", models.PROTECT, null=True, blank=True, related_name="stands_on")
 
     helpful_votes = models.IntegerField(default=0, help_text="Those who found it helpful, less those who did not.")
+    unhelpful_votes = models.PositiveIntegerField(default=0)
+    open_reports = models.PositiveIntegerField(default=0)
     is_low_information = models.BooleanField(default=False, help_text="It ranks low, and still counts in the rating.")
 
     # Keyed hashes (reviews.identity); empty when unknown.
@@ -82,6 +89,11 @@ class Review(models.Model):
     @property
     def whole_text(self) -> str:
         return whole_text(self.title, self.text)
+
+    @property
+    def stamp(self) -> str:
+        """Changes with every edit and decision. A moderator's form carries it, so that a stale one is refused."""
+        return f"{self.revision}.{self.decision_id or 0}"
 
     @property
     def is_verified(self) -> bool:

@@ -137,6 +137,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_ALWAYS_EAGER = not CELERY_BROKER_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
+    "send mail": {"task": "shop.tasks.send_mail", "schedule": 30, "options": {"expires": 30}},
     "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
     "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
     "refit": {"task": "fraud.tasks.refit", "schedule": 86_400},
