@@ -1,45 +1,49 @@
 """The triage desk: a queue of reviews, and one screen for each."""
 
-from typing import Any
-
+from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
 
-from fraud.admin.queues import QueueFilter, queue_counts
+from fraud.admin.queues import QueueFilter
+from fraud.admin.screens import Screen
 from fraud.models import Case
 from reviews.models import Reason, Review
-from reviews.moderation import Conflict, approve_review, reject_review
-from shop.models import User
+from reviews.moderation import Conflict, approve_review, reject_review, undo_decisions
 
 PAGE = 25
 
 
 @admin.register(Case)
-class Desk(admin.ModelAdmin[Case]):
+class Desk(Screen[Case]):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
         return [
             path("", view(self.queue), name="fraud_case_changelist"),
+            path("undo/", view(require_POST(self.undo)), name="fraud_case_undo"),
             path("<int:review_id>/", view(self.case), name="fraud_case_change"),
         ]
 
-    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
-        return {"view": self.has_module_permission(request)}
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("reviews.moderate")
-
-    def moderator(self, request: HttpRequest) -> User:
-        if not (isinstance(request.user, User) and self.has_module_permission(request)):
-            raise PermissionDenied
-        return request.user
-
-    def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        return render(request, template, self.admin_site.each_context(request) | {"queues": queue_counts()} | context)
+    def undo(self, request: HttpRequest) -> HttpResponse:
+        moderator = self.moderator(request)
+        try:
+            batch = forms.UUIDField().clean(request.POST.get("batch"))
+            count = len(undo_decisions(batch=batch, moderator=moderator))
+        except ValidationError:
+            messages.error(request, "There is no such decision.")
+        except Conflict as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"Undid the decision on {count:,} review{pluralize(count)}.")
+        back = request.POST.get("next", "")
+        is_safe = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+        return redirect(back if is_safe else "admin:fraud_case_changelist")
 
     def queue(self, request: HttpRequest) -> HttpResponse:
         self.moderator(request)
