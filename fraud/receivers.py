@@ -5,12 +5,13 @@ from typing import Any
 from django.contrib.auth.models import Group, Permission
 from django.dispatch import receiver
 
-from fraud.models import LiveModel
+from fraud.models import Fingerprint, LiveModel, Membership, Verdict
 from fraud.news import mark_stale
 from reviews.models import Review
 from reviews.signals import review_written, reviews_decided
 from shop.background import enqueue
-from shop.signals import customer_history_changed
+from shop.models import User
+from shop.signals import customer_erased, customer_history_changed
 
 MODERATOR_PERMISSIONS = ("moderate", "view_decision")
 
@@ -31,6 +32,14 @@ def rescore_customer(customer_id: int, **_: Any) -> None:
 def learn_from_decisions(review_ids: list[int], **_: Any) -> None:
     LiveModel.objects.update(is_stale=True)
     mark_stale(review_ids, source=True)
+
+
+@receiver(customer_erased)
+def forget_customer(customer: User, **_: Any) -> None:
+    """Verdicts describe a person's behaviour, so they go too, and what they taught the model."""
+    for table in (Verdict, Fingerprint, Membership):
+        table.objects.filter(review__author=customer).delete()
+    LiveModel.objects.update(is_stale=True)
 
 
 def create_moderators_group(using: str, **_: Any) -> None:

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from shop.views import cart, catalogue, media, orders, profile
+from shop.views import cart, catalogue, media, orders, privacy, profile
 
 urlpatterns = [
     path("", catalogue.home, name="home"),
@@ -15,5 +15,8 @@ urlpatterns = [
     path("orders/", orders.history, name="orders"),
     path("orders/<int:pk>/", orders.order, name="order"),
     path("accounts/profile/", profile.profile, name="profile"),
+    path("accounts/data/", privacy.your_data, name="your_data"),
+    path("accounts/data/download/", privacy.download, name="download_data"),
+    path("accounts/data/delete/", privacy.delete_account, name="delete_account"),
     re_path(r"^media/(?P<path>.{1,100})$", media.media, name="media"),
 ]

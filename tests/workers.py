@@ -44,12 +44,16 @@ def use_broker(settings, monkeypatch):
 
 
 @pytest.fixture
-def dead_broker(use_broker):
-    """Redis is configured, at a port that refuses every connection."""
+def dead_port():
+    """A loopback port that refuses every connection."""
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        use_broker(f"redis://127.0.0.1:{reserved.getsockname()[1]}")
-        yield
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture
+def dead_broker(use_broker, dead_port):
+    use_broker(f"redis://127.0.0.1:{dead_port}")
 
 
 @pytest.fixture(params=["filesystem", pytest.param("redis", marks=pytest.mark.services)])

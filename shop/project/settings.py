@@ -25,6 +25,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 SHOP_NAME = env.str("SHOP_NAME", "Candor")
 CURRENCY = env.str("CURRENCY", "USD")
 REVIEWS_FROM_NON_BUYERS = env.bool("REVIEWS_FROM_NON_BUYERS", False)
+IDENTIFIER_DAYS = env.int("IDENTIFIER_DAYS", 180)  # how long a review keeps its network, device and address hashes
 BANK_DETAILS = env.str("BANK_DETAILS", "", multiline=True)
 # A phrase and no public address, so that neither a stray "true" nor a copied demo setting gives goods away.
 TEST_PAYMENTS = env.str("CANDOR_DEMO", "") == "no-money-changes-hands" and not PUBLIC_URL
@@ -138,6 +139,7 @@ CELERY_TASK_ALWAYS_EAGER = not CELERY_BROKER_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
     "send mail": {"task": "shop.tasks.send_mail", "schedule": 30, "options": {"expires": 30}},
+    "purge identifiers": {"task": "reviews.tasks.purge_identifiers", "schedule": 3_600},
     "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
     "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
     "refit": {"task": "fraud.tasks.refit", "schedule": 86_400},
