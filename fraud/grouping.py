@@ -1,12 +1,15 @@
 """The periodic search for rings and bursts, and the groups it keeps."""
 
 from collections import Counter
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Count, Max
+from django.utils import timezone
 
 from fraud.core.groups import find_groups
+from fraud.core.groups.bursts import SMALLEST
 from fraud.core.history import History
 from fraud.models import Group, Membership, Policy
 from fraud.news import mark_stale
@@ -14,6 +17,15 @@ from fraud.slices import columns_of
 from reviews.models import Review, Revision
 
 NEWEST = 200_000  # reviews searched
+RUSH = timedelta(hours=1)
+
+
+def rush_awaits_search() -> bool:
+    """Whether a product with a review that the search has not seen has lately had enough of them to be a burst."""
+    searched_to = next(iter(Policy.current().searched_to), None) or 0
+    products = set(Review.objects.filter(pk__gt=searched_to).order_by("-pk").values_list("product", flat=True)[:500])
+    lately = Review.objects.filter(product__in=products, created_at__gte=timezone.now() - RUSH)
+    return lately.values("product").annotate(reviews=Count("pk")).filter(reviews__gte=SMALLEST).exists()
 
 
 def refresh_groups() -> list[Group]:
@@ -50,7 +62,7 @@ def _store(found: list[tuple[str, list[str], dict[int, Any]]], floor: int, newes
             new.append(group)
         if group.evidence != evidence:
             group.evidence = evidence
-            group.save()
+            group.save(update_fields=["evidence"] if former else None)
         claimed.add(group)
         for review, part in parts.items():
             old = stored.get((kind, review))
@@ -62,6 +74,9 @@ def _store(found: list[tuple[str, list[str], dict[int, Any]]], floor: int, newes
         Membership.objects.filter(pk__in=[membership.pk for membership in outdated]).delete()
     Membership.objects.bulk_create(changed)
     Group.objects.filter(memberships=None).delete()
+    for grown in {membership.group_id for membership in changed}:
+        latest = Review.objects.filter(memberships__group=grown).aggregate(at=Max("created_at"))["at"]
+        Group.objects.filter(pk=grown).update(last_review_at=latest)
     for touched in _chunks([*changed, *stored.values()]):
         mark_stale([membership.review_id for membership in touched])
     return new

@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from celery import shared_task
 
-from fraud import learning
+from fraud import alerts, learning
 from fraud.fingerprints import index_text
-from fraud.grouping import refresh_groups
+from fraud.grouping import refresh_groups, rush_awaits_search
+from fraud.models import Heartbeat
 from fraud.scoring import rescore_stale, score_pending, score_reviews
 
 
@@ -28,11 +29,25 @@ def sweep() -> None:
     learning.recount_if_stale()
     score_pending(older_than=timedelta(seconds=10))
     rescore_stale()
+    Heartbeat.beat()
 
 
 @shared_task
 def find_groups() -> None:
     refresh_groups()
+    alerts.announce_campaigns()
+
+
+@shared_task
+def find_groups_in_a_rush() -> None:
+    """The search reads much of the shop, so it runs ahead of its time only when there may be a burst."""
+    if rush_awaits_search():
+        find_groups()
+
+
+@shared_task
+def remind_moderators() -> None:
+    alerts.remind_of_overdue()
 
 
 @shared_task

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from reviews.models import Review
+from reviews.models import Queue, Review
 
 
 class Group(models.Model):
@@ -14,6 +14,8 @@ class Group(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     evidence = models.JSONField(help_text="Sentences saying what links its members.")
     found_at = models.DateTimeField(default=timezone.now)
+    last_review_at = models.DateTimeField(default=timezone.now, db_index=True)
+    is_announced = models.BooleanField(default=False, help_text="The moderators have been told of it.")
 
     class Meta:
         default_permissions = []
@@ -21,6 +23,12 @@ class Group(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
+
+    @staticmethod
+    def open_ids() -> "models.QuerySet[Membership, int]":
+        """The groups with a review that waits for a moderator. It reads the queues, and not the shop's history."""
+        waiting = Review.objects.filter(queue__in=Queue.values)
+        return Membership.objects.filter(review__in=waiting).values_list("group", flat=True)
 
 
 class Membership(models.Model):
