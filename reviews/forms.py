@@ -3,6 +3,8 @@ from typing import Any
 from django import forms
 from django.utils.text import normalize_newlines
 
+from reviews.models import Reason
+from reviews.models.responses import MAX_MESSAGE
 from reviews.models.reviews import MAX_TEXT, MAX_TITLE
 
 
@@ -27,4 +29,26 @@ class ReviewForm(forms.Form):
         required=False,
         help_text="What did you use it for, and how did it do? Good and bad are equally welcome.",
         widget=forms.Textarea({"rows": 7}),
+    )
+    is_incentivised = forms.BooleanField(
+        label="I was given something for writing this, such as a free product or a discount", required=False
+    )
+
+
+class AppealForm(forms.Form):
+    message = ParagraphsField(
+        label="What should the moderator know?",
+        max_length=MAX_MESSAGE,
+        required=False,
+        help_text="It is never published.",
+        widget=forms.Textarea({"rows": 5}),
+    )
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(
+        label="What is wrong with it?",
+        widget=forms.RadioSelect,
+        choices=Reason.choices,
+        error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose a reason from the list."),
     )

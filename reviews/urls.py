@@ -1,11 +1,15 @@
 from django.urls import path
 
-from reviews import views
+from reviews.views import own, public, responses
 
 urlpatterns = [
-    path("products/<slug:slug>/reviews/", views.product_reviews, name="product_reviews"),
-    path("products/<slug:slug>/reviews/new/", views.write, name="write_review"),
-    path("reviews/", views.my_reviews, name="my_reviews"),
-    path("reviews/<int:pk>/edit/", views.edit, name="edit_review"),
-    path("reviews/<int:pk>/delete/", views.delete, name="delete_review"),
+    path("products/<slug:slug>/reviews/", public.product_reviews, name="product_reviews"),
+    path("products/<slug:slug>/reviews/new/", own.write, name="write_review"),
+    path("reviews/", own.my_reviews, name="my_reviews"),
+    path("reviews/<int:pk>/", public.permalink, name="review"),
+    path("reviews/<int:pk>/edit/", own.edit, name="edit_review"),
+    path("reviews/<int:pk>/delete/", own.delete, name="delete_review"),
+    path("reviews/<int:pk>/appeal/", own.appeal, name="appeal_review"),
+    path("reviews/<int:pk>/vote/", responses.vote, name="vote_on_review"),
+    path("reviews/<int:pk>/report/", responses.report, name="report_review"),
 ]

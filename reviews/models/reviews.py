@@ -75,6 +75,11 @@ class Review(models.Model):
                 fields=["product", "state", "is_low_information", "-helpful_votes", "-created_at", "-id"],
                 name="review_most_helpful",
             ),
+            models.Index(fields=["product", "state", "stars", "-created_at", "-id"], name="review_listing_by_stars"),
+            models.Index(
+                fields=["product", "state", "stars", "is_low_information", "-helpful_votes", "-created_at", "-id"],
+                name="review_most_helpful_by_stars",
+            ),
             models.Index(fields=["id"], condition=models.Q(helpful_votes__gt=0), name="review_found_helpful"),
             # The scorer reads a review's nearest neighbours in time along each of these.
             *(

@@ -1,29 +1,60 @@
+import json
 from typing import Any
 
 from django import template
 from django.conf import settings
+from django.template.defaultfilters import floatformat
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
-from reviews.reading import published_reviews, rating_of, reviews_by
-from shop.models import Product
+from reviews.listing import SORTS
+from reviews.models import Review, State
+from reviews.reading import as_seen_by, published_reviews, rating_of, reviews_by
+from reviews.structured_data import describe_product
+from shop.models import Picture, Product, Variant
 
 register = template.Library()
 
 ON_PRODUCT_PAGE = 6
+SCRIPT_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
 
 
 @register.inclusion_tag("reviews/section.html", takes_context=True)
-def review_section(context: template.Context, product: Product) -> dict[str, Any]:
+def review_section(
+    context: template.Context, product: Product, variants: list[Variant], pictures: list[Picture]
+) -> dict[str, Any]:
     user, rating = context["user"], rating_of(product)
     own = next(iter(reviews_by(user).filter(product=product)), None) if user.is_authenticated else None
-    first = published_reviews(product)[:ON_PRODUCT_PAGE]
+    reviews = [review for review in as_seen_by(user, published_reviews(product))[:ON_PRODUCT_PAGE] if review != own]
     return {
+        "request": context["request"],
+        "user": user,
         "product": product,
         "rating": rating,
         "own": own,
-        "reviews": [review for review in first if review != own],
+        "reviews": reviews,
+        "sorts": SORTS,
         "has_more": rating.reviews > ON_PRODUCT_PAGE,
+        "structured_data": describe_product(product, variants=variants, pictures=pictures, reviews=reviews),
     }
+
+
+@register.filter
+def json_ld(data: dict[str, Any]) -> str:
+    """Django's `json_script` escapes in the same way, but its type cannot be changed."""
+    escaped = json.dumps(data, ensure_ascii=False).translate(SCRIPT_ESCAPES)
+    return mark_safe(f'<script type="application/ld+json">{escaped}</script>')
+
+
+@register.filter
+def votes_for(review: Review) -> int:
+    return review.helpful_votes + review.unhelpful_votes
+
+
+@register.filter
+def can_appeal(review: Any) -> bool:
+    """The review comes from `reviews_by`."""
+    return review.state in (State.HELD, State.REJECTED) and not review.appealed_at
 
 
 @register.simple_tag
@@ -37,7 +68,7 @@ def stars(value: float | None) -> str:
     if not value:
         return ""
     markup = '<span class="stars" data-halves="{}" role="img" aria-label="{} out of 5 stars"></span>'
-    return format_html(markup, int(value * 2 + 0.5), f"{round(value, 1):g}")
+    return format_html(markup, int(value * 2 + 0.5), floatformat(value, -1))
 
 
 @register.filter
@@ -50,4 +81,4 @@ def rating_line(product: Product) -> str:
         '<span class="rating">{} <b aria-hidden="true">{}</b> '
         '<span>({}<span class="sr-only"> ratings</span>)</span></span>'
     )
-    return format_html(markup, stars(average), f"{average:.1f}", f"{rating.count:,}")
+    return format_html(markup, stars(average), floatformat(average, 1), f"{rating.count:,}")

@@ -10,4 +10,5 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("", include("shop.urls")),
     path("", include("reviews.urls")),
+    path("", include("fraud.urls")),
 ]

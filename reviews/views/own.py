@@ -1,29 +1,23 @@
+"""An author's own reviews."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.forms import model_to_dict
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from reviews.forms import ReviewForm
+from reviews.forms import AppealForm, ReviewForm
 from reviews.middleware import with_origin
 from reviews.models import Review
-from reviews.reading import published_reviews, rating_of, reviews_by
+from reviews.reading import reviews_by
+from reviews.responding import appeal_review
 from reviews.writing import ReviewRefused, check_may_review, delete_review, edit_review, submit_review
 from shop.listings import LISTED, cover_of
 from shop.views.requests import CustomerRequest
 
 PAGE_SIZE = 20
-
-
-def product_reviews(request: HttpRequest, slug: str) -> HttpResponse:
-    product = get_object_or_404(LISTED.select_related("rating"), slug=slug)
-    rating = rating_of(product)
-    paginator = Paginator(published_reviews(product), PAGE_SIZE)
-    paginator.count = rating.reviews  # the running total, where counting would read every review
-    context = {"product": product, "rating": rating, "page": paginator.get_page(request.GET.get("page"))}
-    return render(request, "reviews/list.html", context)
 
 
 @never_cache
@@ -73,6 +67,22 @@ def delete(request: CustomerRequest, pk: int) -> HttpResponse:
         messages.success(request, "Your review has been deleted.")
         return redirect("my_reviews")
     return render(request, "reviews/delete.html", {"review": review})
+
+
+@never_cache
+@login_required
+def appeal(request: CustomerRequest, pk: int) -> HttpResponse:
+    review = _own(request, pk)
+    form = AppealForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            appeal_review(review=review, author=request.user, **form.cleaned_data)
+        except ReviewRefused as refusal:
+            messages.info(request, str(refusal))
+        else:
+            messages.success(request, "Your appeal has been sent. A person will decide, and we will email you.")
+        return redirect("review", pk)
+    return render(request, "reviews/appeal.html", {"form": form, "review": review})
 
 
 def _own(request: CustomerRequest, pk: int) -> Review:

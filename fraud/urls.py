@@ -1,0 +1,5 @@
+from django.urls import path
+
+from fraud import views
+
+urlpatterns = [path("reviews/how-we-check/", views.how_we_check, name="how_we_check")]
