@@ -11,13 +11,19 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from fraud.admin.queues import QueueFilter
-from fraud.admin.screens import Screen
+from fraud.admin.case import CASES, case_file
+from fraud.admin.queues import EVERYTHING, QueueFilter
+from fraud.admin.screens import Screen, offer_undo
 from fraud.models import Case
-from reviews.models import Reason, Review
-from reviews.moderation import Conflict, approve_review, reject_review, undo_decisions
-
-PAGE = 25
+from reviews.models import Decision, Review
+from reviews.moderation import (
+    Conflict,
+    decide_reviews,
+    reply_to_review,
+    set_author_barred,
+    undo_decisions,
+)
+from shop.models import User
 
 
 @admin.register(Case)
@@ -47,9 +53,9 @@ class Desk(Screen[Case]):
 
     def queue(self, request: HttpRequest) -> HttpResponse:
         self.moderator(request)
-        form, number = QueueFilter(request.GET), request.GET.get("page", "")
-        page = max(1, int(number[:6])) if number.isdecimal() else 1
-        rows = form.reviews().values(
+        form = QueueFilter(request.GET)
+        ids, more = form.page_ids()
+        rows = Review.objects.filter(pk__in=ids).values(
             "pk",
             "stars",
             "title",
@@ -57,48 +63,81 @@ class Desk(Screen[Case]):
             "state",
             "order_id",
             "created_at",
+            "open_reports",
             product_name=F("product__name"),
             author_name=F("author__display_name"),
             probability=F("assessment__probability"),
             reasons=F("assessment__verdict__reasons"),
             flags=F("assessment__verdict__flags"),
         )
-        found = list(rows[(page - 1) * PAGE : page * PAGE + 1])
-        context = {"form": form, "rows": found[:PAGE], "page": page, "more": len(found) > PAGE}
+        context = {"form": form, "rows": sorted(rows, key=lambda row: ids.index(row["pk"])), "more": more}
         return self.page(request, "fraud/queue.html", title="Triage desk", **context)
 
     def case(self, request: HttpRequest, review_id: int) -> HttpResponse:
-        moderator, form = self.moderator(request), QueueFilter(request.GET)
-        related = "author", "product", "order", "assessment__verdict", "decision__moderator"
-        review = get_object_or_404(Review.objects.select_related(*related), pk=review_id)
-        if request.method != "POST":
-            scored = hasattr(review, "assessment") and review.assessment.verdict.revision == review.revision
-            verdict = review.assessment.verdict if scored else None
-            likeness = dict(verdict.copies if verdict else ())
-            copies = Review.objects.filter(pk__in=likeness).select_related("author", "product")
-            context = {
-                "form": form,
-                "review": review,
-                "verdict": verdict,
-                "copies": [(copy, likeness[copy.pk]) for copy in copies],
-                "reasons": Reason.choices,
-            }
-            return self.page(request, "fraud/case.html", title=f"Review of {review.product}", **context)
-        seen = request.POST.get("revision", "")
-        review.revision = int(seen[:9]) if seen.isdecimal() else 0
-        try:
-            if "approve" in request.POST:
-                decision = approve_review(review=review, moderator=moderator)
-            else:
-                decision = reject_review(review=review, moderator=moderator, reason=request.POST.get("reason", ""))
-        except (Conflict, ValidationError) as refusal:
-            messages.error(request, refusal.args[0])
-            return redirect(request.get_full_path())
-        messages.success(request, f"{decision.get_action_display()} the review by {review.author}.")
-        following = form.reviews().filter(queue__gt="").values_list("pk", flat=True).first()
-        url = (
-            reverse("admin:fraud_case_change", args=[following])
-            if following
-            else reverse("admin:fraud_case_changelist")
-        )
-        return redirect(f"{url}?{request.GET.urlencode()}")
+        moderator, review = self.moderator(request), get_object_or_404(CASES, pk=review_id)
+        form = QueueFilter({"queue": review.queue or EVERYTHING} | request.GET.dict())
+        if request.method == "POST":
+            try:
+                if "stamp" in request.POST:
+                    return redirect(_decide(request, review, moderator, form))
+                _respond(request, review, moderator)
+                return redirect(request.get_full_path())
+            except Conflict as refusal:
+                messages.error(request, f"Nothing was changed. {refusal}")
+                return redirect(request.get_full_path())
+            except ValidationError as refusal:
+                messages.error(request, refusal.messages[0])
+        previous, following = _neighbours(form.round_ids(), review.pk)
+        context = {"form": form, "previous": _url(form, previous), "following": _url(form, following)}
+        context |= {"list_url": _list_url(form), "draft": request.POST.get("reply")} | case_file(review)
+        return self.page(request, "fraud/case.html", title=f"Review of {review.product}", **context)
+
+
+def _decide(request: HttpRequest, review: Review, moderator: User, form: QueueFilter) -> str:
+    """Returns where to go next: on through the queue if the review was in it, and otherwise back to the review."""
+    ids = [] if form.chosen_queue == EVERYTHING else form.round_ids()
+    [decision] = decide_reviews(
+        stamps={review.pk: request.POST["stamp"]},
+        moderator=moderator,
+        action=Decision.Action.APPROVE if "approve" in request.POST else Decision.Action.REJECT,
+        reason=request.POST.get("reason", ""),
+    )
+    done = f"{decision.get_action_display()} the review by {review.author}"
+    offer_undo(
+        request,
+        f"{done}: {decision.get_reason_display().lower()}." if decision.reason else f"{done}.",
+        batch=decision.batch,
+    )
+    if review.pk not in ids:
+        return request.get_full_path()
+    following = _neighbours(ids, review.pk)[1] or next(iter(form.round_ids()), None)
+    return _url(form, following) or _list_url(form)
+
+
+def _respond(request: HttpRequest, review: Review, moderator: User) -> None:
+    if "reply" in request.POST:
+        text = forms.CharField(required=False).clean(request.POST["reply"]).replace("\r\n", "\n")
+        reply_to_review(review=review, moderator=moderator, text=text)
+        messages.success(request, "Saved the shop's reply." if text else "The review has no reply now.")
+    elif "bar" in request.POST or "unbar" in request.POST:
+        barred = "bar" in request.POST
+        set_author_barred(review=review, moderator=moderator, barred=barred)
+        messages.success(request, f"{review.author} {'is barred from reviewing' if barred else 'can review again'}.")
+    else:
+        raise ValidationError("The form was incomplete. Try again.")
+
+
+def _neighbours(ids: list[int], review_id: int) -> tuple[int | None, int | None]:
+    """From a review that has left the queue, the way on is the top of it."""
+    if review_id not in ids:
+        return None, next(iter(ids), None)
+    padded, place = [None, *ids, None], ids.index(review_id)
+    return padded[place], padded[place + 2]
+
+
+def _url(form: QueueFilter, review_id: int | None) -> str:
+    return reverse("admin:fraud_case_change", args=[review_id], query=form.data) if review_id else ""
+
+
+def _list_url(form: QueueFilter) -> str:
+    return reverse("admin:fraud_case_changelist", query=form.data)

@@ -1,11 +1,16 @@
 """Which reviews a moderator is looking through, and in what order."""
 
 from django import forms
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from reviews.models import Queue, Review, State
 
 EVERYTHING = "all"
+PAGE = 25
+# A queue is taken this many at a time, longest waiting first, and sorted by risk within that. So a page costs the
+# same whatever the backlog, and new risky cases cannot keep an old mild one waiting for ever.
+ROUND = 20 * PAGE
+MOST_COUNTED = 10_000
 
 
 class QueueFilter(forms.Form):
@@ -20,18 +25,39 @@ class QueueFilter(forms.Form):
     risk = forms.TypedChoiceField(
         choices=[("", "Any risk"), *((n, f"{n}% and over") for n in (50, 75, 90, 99))], coerce=int, required=False
     )
+    page = forms.IntegerField(min_value=1, max_value=100_000, required=False)
 
     @property
     def chosen_queue(self) -> str:
         self.is_valid()
         return self.cleaned_data.get("queue") or Queue.HELD
 
-    def reviews(self) -> QuerySet[Review]:
+    @property
+    def chosen_page(self) -> int:
+        self.is_valid()
+        return self.cleaned_data.get("page") or 1
+
+    def round_ids(self) -> list[int]:
+        """The round that the chosen page is in, in the order that it is worked through."""
+        start = (self.chosen_page - 1) * PAGE // ROUND * ROUND
+        ids = self._matching().values_list("pk", flat=True)[start : start + ROUND]
+        if self.chosen_queue == EVERYTHING:
+            return list(ids)
+        riskiest_first = F("assessment__probability").desc(nulls_last=True)
+        return list(Review.objects.filter(pk__in=ids).order_by(riskiest_first, "pk").values_list("pk", flat=True))
+
+    def page_ids(self) -> tuple[list[int], bool]:
+        """The chosen page, and whether there is another."""
+        ids, end = self.round_ids(), self.chosen_page * PAGE
+        start = (end - PAGE) % ROUND
+        more = len(ids) > start + PAGE or (len(ids) == ROUND and self._matching()[end:].exists())
+        return ids[start : start + PAGE], more
+
+    def _matching(self) -> QuerySet[Review]:
         if self.chosen_queue == EVERYTHING:
             reviews = Review.objects.exclude(state=State.DELETED).order_by("-pk")
         else:
-            riskiest_first = F("assessment__probability").desc(nulls_last=True)
-            reviews = Review.objects.filter(queue=self.chosen_queue).order_by(riskiest_first, "pk")
+            reviews = Review.objects.filter(queue=self.chosen_queue).order_by("queued_at", "pk")
         wanted = self.cleaned_data
         if words := wanted.get("q"):
             fields = ("title", "text", "product__name", "author__display_name")
@@ -46,6 +72,7 @@ class QueueFilter(forms.Form):
 
 
 def queue_counts() -> list[tuple[str, str, int]]:
-    """Each queue's value, label and length."""
-    counts = dict(Review.objects.filter(queue__in=Queue.values).values_list("queue").annotate(Count("pk")))
-    return [(value, str(label), counts.get(value, 0)) for value, label in Queue.choices]
+    """Each queue's value, label and length, up to MOST_COUNTED."""
+    return [
+        (queue, str(label), Review.objects.filter(queue=queue)[:MOST_COUNTED].count()) for queue, label in Queue.choices
+    ]

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 
+from fraud.admin.queues import MOST_COUNTED
 from fraud.models import Verdict
 
 register = template.Library()
@@ -25,10 +26,20 @@ def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
+@register.filter
+def signed(log_odds: float) -> str:
+    return f"{log_odds:+.2f}".replace("-", "\N{MINUS SIGN}") if round(log_odds, 2) else "0.00"
+
+
+@register.filter
+def queue_length(count: int) -> str:
+    return f"{count:,}{'+' * (count >= MOST_COUNTED)}"
+
+
 @register.inclusion_tag("fraud/evidence.html")
 def evidence_bars(verdict: Verdict) -> dict[str, Any]:
     """A bar for each feature, from the middle of a track 100 wide: right for fake, left for genuine."""
-    scale = 50 / max(3, *(abs(feature["contribution"]) for feature in verdict.evidence))
+    scale = 50 / max([3, *(abs(feature["contribution"]) for feature in verdict.evidence)])
     bars = [
         feature | {"x": 50 + min(0, feature["contribution"]) * scale, "width": abs(feature["contribution"]) * scale}
         for feature in sorted(verdict.evidence, key=lambda feature: (not feature["terms"], -feature["contribution"]))
