@@ -142,6 +142,8 @@ CELERY_BEAT_SCHEDULE = {
     "purge identifiers": {"task": "reviews.tasks.purge_identifiers", "schedule": 3_600},
     "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
     "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
+    "watch for rushes": {"task": "fraud.tasks.find_groups_in_a_rush", "schedule": 30, "options": {"expires": 30}},
+    "remind moderators": {"task": "fraud.tasks.remind_moderators", "schedule": 3_600, "options": {"expires": 3_600}},
     "refit": {"task": "fraud.tasks.refit", "schedule": 86_400},
 }
 
