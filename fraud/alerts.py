@@ -45,7 +45,6 @@ def remind_of_overdue() -> None:
 
 
 def _tell(key: str, template: str, **context: Any) -> None:
-    for moderator in User.objects.with_perm(
-        "reviews.moderate", backend="django.contrib.auth.backends.ModelBackend"
-    ).filter(is_staff=True):
+    staff = User.objects.filter(is_staff=True, is_active=True)
+    for moderator in (user for user in staff if user.has_perm("reviews.moderate")):
         queue_mail(key=f"{key}-{moderator.pk}", to=moderator, template=template, context=context)

@@ -1,8 +1,9 @@
-"""The geometry of line charts, for templates/fraud/reports/line_chart.html. Plain Python, so web pages may use it."""
+"""The geometry of the charts in reports and on the dashboard. Plain Python, so web pages may use it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 WIDTH, HEIGHT = 440, 330
@@ -66,3 +67,16 @@ def line_chart(title: str, *, x: Axis, y: Axis, lines: Sequence[Line], dots: boo
 def _marks(axis: Axis, start: int, end: int) -> dict[str, Any]:
     ticks = [(axis.place(tick, start, end), format(tick, axis.style)) for tick in axis.ticks()]
     return {"title": axis.title, "middle": (start + end) // 2, "ticks": ticks}
+
+
+def daily_columns(counts: Mapping[date, int]) -> dict[str, Any]:
+    """A column for each day, for templates/fraud/daily_columns.html."""
+    y, floor = Axis("", high=max(MOST_STEPS, *counts.values()), style=",.0f"), 150
+    step = (RIGHT - LEFT) // len(counts)
+    columns = []
+    for index, (day, count) in enumerate(counts.items()):
+        top, is_labelled = y.place(count, floor, TOP), (len(counts) - 1 - index) % 7 == 0
+        box = {"x": LEFT + index * step, "y": top, "width": step - 2, "height": round(floor - top, 1)}
+        columns.append({"day": day, "count": count, "is_labelled": is_labelled} | box)
+    frame = {"width": WIDTH, "height": floor + 24, "left": LEFT, "right": RIGHT, "bottom": floor}
+    return {"frame": frame, "y": _marks(y, floor, TOP), "columns": columns, "total": sum(counts.values())}

@@ -1,5 +1,5 @@
 """The moderators' side of Django admin."""
 
-from fraud.admin import campaigns, desk, log, policy
+from fraud.admin import campaigns, dashboard, desk, log, policy
 
-__all__ = ["campaigns", "desk", "log", "policy"]
+__all__ = ["campaigns", "dashboard", "desk", "log", "policy"]
