@@ -64,9 +64,9 @@ def rating_of(product: Product) -> Rating:
 
 def shop_counts() -> dict[str, int]:
     """Published reviews come from the stored totals. The others are counted in the index on state."""
-    counts = cache.get("review counts")
+    counts = cache.get("review-counts")
     if counts is None:
         counts = {state.value: Review.objects.filter(state=state).count() for state in (State.HELD, State.REJECTED)}
         counts |= Rating.objects.aggregate(published=Sum("reviews", default=0))
-        cache.set("review counts", counts, COUNTS_KEPT)
+        cache.set("review-counts", counts, COUNTS_KEPT)
     return counts
