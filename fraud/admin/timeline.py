@@ -1,6 +1,7 @@
 """A product's ratings around one review, as the geometry of templates/fraud/timeline.html."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
@@ -18,7 +19,7 @@ def rating_timeline(review: Review) -> dict[str, Any] | None:
     rows = rated.values("pk", "created_at", "stars", "state", burst=Subquery(bursts.values("group")[:1]))
     before = rows.filter(created_at__lt=review.created_at).order_by("-created_at", "-pk")[:EACH_SIDE]
     since = rows.filter(created_at__gte=review.created_at).order_by("created_at", "pk")[:EACH_SIDE]
-    ratings = [*list(before)[::-1], *since]
+    ratings: list[Mapping[str, Any]] = [*list(before)[::-1], *since]
     if len(ratings) < 2:
         return None
     start, end = ratings[0]["created_at"], ratings[-1]["created_at"]

@@ -32,6 +32,7 @@ def test_an_honest_review_is_published_and_fakes_are_held_until_a_moderator_reje
     moderator.get_by_role("link", name="Triage desk").first.click()
     moderator.get_by_role("link", name="Perfect 2").click()
     expect(moderator.locator(".reasons")).to_contain_text("closely matches 2 earlier reviews")
-    moderator.get_by_role("button", name="Copied from another review").click()
-    expect(moderator.get_by_text("Rejected the review by Test puppet 2")).to_be_visible()
-    assert list(Decision.objects.values_list("review__title", "review__state")) == [("Perfect 2", "rejected")]
+    expect(moderator.get_by_role("main")).not_to_have_attribute("aria-busy", "true")
+    moderator.get_by_role("button", name="Reject: copied from another review").click()
+    expect(moderator.get_by_role("main").get_by_text("Rejected the review by Test puppet 2")).to_be_visible()
+    assert list(Decision.objects.values_list("review__title", "reason")) == [("Perfect 2", "copied")]
