@@ -54,17 +54,21 @@ def _store(found: list[tuple[str, list[str], dict[int, Any]]], floor: int, newes
         (m.group.kind, m.review_id): m for m in Membership.objects.filter(review__gt=floor).select_related("group")
     }
     new, claimed, changed = [], set(), []
+    first_found: dict[int, Group] = {}  # for each review, and so its largest group
     for kind, evidence, parts in found:
         # A group is the stored one that most of its members were in. After a split the largest part keeps it.
         former = Counter(m.group for review in parts if (m := stored.get((kind, review))) and m.group not in claimed)
         group = former.most_common(1)[0][0] if former else Group(kind=kind)
         if not former:
             new.append(group)
-        if group.evidence != evidence:
-            group.evidence = evidence
-            group.save(update_fields=["evidence"] if former else None)
+        outer = {first_found.get(review) for review in parts}
+        within = only.pk if len(outer) == 1 and (only := outer.pop()) else None
+        if (group.evidence, group.within_id) != (evidence, within):
+            group.evidence, group.within_id = evidence, within
+            group.save(update_fields=["evidence", "within"] if former else None)
         claimed.add(group)
         for review, part in parts.items():
+            first_found.setdefault(review, group)
             old = stored.get((kind, review))
             if old and (old.group_id, old.part) == (group.pk, part):
                 del stored[kind, review]

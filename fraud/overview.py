@@ -107,7 +107,9 @@ def hold_rate_by_stars() -> list[tuple[str, Share]]:
 def products_under_attack() -> list[Row]:
     """Those in a campaign that is recent or still waits for a moderator, unless its reviews have been approved."""
     recent = Group.objects.filter(last_review_at__gte=timezone.now() - ATTACK_LASTS).values_list("pk", flat=True)
-    members = Review.objects.filter(memberships__group__in={*recent, *Group.open_ids().distinct()})
+    members = Review.objects.filter(
+        memberships__group__in={*recent, *Group.open_ids().distinct()}, memberships__group__within=None
+    )
     products = members.exclude(decision__action=Decision.Action.APPROVE).values("product", name=F("product__name"))
     counted = products.annotate(
         reviews=Count("pk", distinct=True),

@@ -36,8 +36,8 @@ class Campaigns(Screen[Group]):
         self.moderator(request)
         number = request.GET.get("page", "")
         page = max(1, int(number[:6])) if number.isdecimal() else 1
-        newest, is_open = Group.objects.order_by("-last_review_at").values_list("pk", flat=True), Group.open_ids()
-        start, end = (page - 1) * PAGE, page * PAGE
+        newest = Group.objects.filter(within=None).order_by("-last_review_at").values_list("pk", flat=True)
+        is_open, start, end = Group.open_ids(), (page - 1) * PAGE, page * PAGE
         ids = [*newest.filter(pk__in=is_open)[: end + 1], *newest.exclude(pk__in=is_open)[: end + 1]]
         groups = Group.objects.annotate(
             size=Count("memberships"),

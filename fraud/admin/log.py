@@ -70,7 +70,7 @@ class LogFilter(forms.Form):
 def _midnight(day: date | None) -> datetime | None:
     if day and not 1970 <= day.year < 9999:
         raise forms.ValidationError("Enter a year from 1970 to 9998.")
-    return day and timezone.make_aware(datetime.combine(day, time()))
+    return timezone.make_aware(datetime.combine(day, time())) if day else None
 
 
 @admin.register(Decision)

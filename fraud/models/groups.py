@@ -15,6 +15,9 @@ class Group(models.Model):
     evidence = models.JSONField(help_text="Sentences saying what links its members.")
     found_at = models.DateTimeField(default=timezone.now)
     last_review_at = models.DateTimeField(default=timezone.now, db_index=True)
+    within = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="inner", help_text="A group that has all of its reviews."
+    )
     is_announced = models.BooleanField(default=False, help_text="The moderators have been told of it.")
 
     class Meta:

@@ -19,8 +19,7 @@ class Heartbeat(models.Model):
 
     @classmethod
     def beat(cls) -> None:
-        row = cls(pk=1, at=timezone.now())
-        cls.objects.bulk_create([row], update_conflicts=True, unique_fields=["id"], update_fields=["at"])
+        cls.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
 
     @property
     def is_recent(self) -> bool:

@@ -129,6 +129,16 @@ def test_thirteen_blank_one_star_ratings_are_held_as_one_group_before_the_period
     assert "Reject 13 reviews" in desk.get(url(Group.objects.get())).text
 
 
+def test_a_ring_inside_a_burst_is_listed_as_one_campaign(desk):
+    product = make_product()
+    for n, author in enumerate(new_accounts(13)):
+        post_review(product, author=author, stars=1, device="laptop" * (n < 6))
+    tasks.find_groups()
+    [listed] = desk.get(reverse("admin:fraud_group_changelist")).context["groups"]
+    assert (Group.objects.count(), listed.size) == (2, 13)
+    assert "6 of them share a device" in desk.get(url(listed)).text
+
+
 def test_a_trickle_of_reviews_brings_no_early_search(monkeypatch):
     monkeypatch.setattr(tasks, "refresh_groups", lambda: pytest.fail("searched"))
     for _ in range(6):
