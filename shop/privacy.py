@@ -1,6 +1,6 @@
 """A customer's right to a copy of their data, and to have it erased."""
 
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
@@ -21,21 +21,21 @@ class ErasureRefused(Exception):
 
 def data_of(customer: User) -> dict[str, Any]:
     account = model_to_dict(customer, ["email", "display_name", "joined_at", "email_confirmed_at", "last_login"])
-    sections = {
-        "account": account | {"location": customer.location.code},
+    sections: dict[str, Any] = {
+        "account": account | {"location": str(customer.location)},
         "interests": [category.name for category in customer.interests.all()],
         "name_changes": list(customer.name_changes.values("old_name", "new_name", "changed_at")),
         "cart": list(CartLine.objects.filter(cart__customer=customer).values("variant__product__name", "quantity")),
         "orders": [_order_data(order) for order in customer.orders.order_by("pk").prefetch_related("lines", "refunds")],
     }
     for _, more in customer_data_wanted.send(User, customer=customer):
-        sections |= more
+        sections |= cast(dict[str, Any], more)
     return sections
 
 
 def _order_data(order: Order) -> dict[str, Any]:
     return model_to_dict(order, exclude=["customer"]) | {
-        "country": order.country.code,
+        "country": str(order.country),
         "lines": [
             model_to_dict(line, exclude=["id", "order", "product", "variant", "seller"]) for line in order.lines.all()
         ],

@@ -3,6 +3,6 @@ from django.dispatch import Signal
 # Sent inside the transaction, with `customer_id`, after a payment, a refund, a change of name or a confirmed email.
 customer_history_changed = Signal()
 
-# Each with `customer`. Receivers of the first return named sections of what they hold, and those of the second erase it.
+# With `customer`. Receivers of the first return named sections of what they hold, and those of the second erase it.
 customer_data_wanted = Signal()
 customer_erased = Signal()

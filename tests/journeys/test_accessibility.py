@@ -47,7 +47,7 @@ def test_axe_finds_no_serious_violation_in_the_storefront(page):
     with page.expect_navigation():
         page.get_by_role("button", name="Add to cart").click()
     private = [url, "/cart/", "/checkout/", "/orders/", f"/orders/{own.order_id}/", "/reviews/"]
-    private += [f"/accounts/{name}/" for name in ("profile", "email", "password/change")]
+    private += [f"/accounts/{name}/" for name in ("profile", "email", "password/change", "data")]
     private += [f"/reviews/{own.pk}/{action}" for action in ("", "edit/", "delete/", "appeal/")]
     private += [f"/reviews/{review.pk}/report/", f"{unreviewed.get_absolute_url()}reviews/new/"]
     assert serious_violations(page, private) == []
