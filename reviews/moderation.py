@@ -56,6 +56,8 @@ def _refuse_if_changed(review: Review, stamp: str, action: str) -> None:
         raise Conflict("The author has deleted this review.")
     if stamp.partition(".")[0] != str(review.revision):
         raise Conflict("The author has edited this review since you opened it.")
+    if stamp + "a" == review.stamp:
+        raise Conflict("The author has appealed since you opened it.")
     if standing and (stamp != review.stamp or (standing.action == action and not review.queue)):
         raise Conflict(f"{standing.moderator} has already {standing.get_action_display().lower()} it.")
     if stamp != review.stamp:

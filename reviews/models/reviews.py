@@ -97,8 +97,8 @@ class Review(models.Model):
 
     @property
     def stamp(self) -> str:
-        """Changes with every edit and decision. A moderator's form carries it, so that a stale one is refused."""
-        return f"{self.revision}.{self.decision_id or 0}"
+        """Changes with every edit, decision and appeal. A moderator's form carries it, so a stale one is refused."""
+        return f"{self.revision}.{self.decision_id or 0}{'a' * (self.queue == Queue.APPEALED)}"
 
     @property
     def is_verified(self) -> bool:

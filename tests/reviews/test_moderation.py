@@ -149,6 +149,8 @@ def test_a_held_author_is_told_without_the_signals_and_can_appeal_once():
     with pytest.raises(ReviewRefused):
         appeal_review(review=review, author=make_customer())
     appeal_review(review=review, author=review.author, message="I meant well")
+    with pytest.raises(Conflict, match="has appealed since"):
+        reject_review(review=review, moderator=make_moderator(), reason="spam")
     reject_review(review=fresh(review), moderator=make_moderator(), reason="spam")
     assert "was not upheld" in delivered()[1].subject
     assert "An automated check brought it" in mail.outbox[1].body
