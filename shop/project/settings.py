@@ -27,6 +27,9 @@ CURRENCY = env.str("CURRENCY", "USD")
 REVIEWS_FROM_NON_BUYERS = env.bool("REVIEWS_FROM_NON_BUYERS", False)
 IDENTIFIER_DAYS = env.int("IDENTIFIER_DAYS", 180)  # how long a review keeps its network, device and address hashes
 BANK_DETAILS = env.str("BANK_DETAILS", "", multiline=True)
+STRIPE_SECRET_KEY = env.str("STRIPE_SECRET_KEY", "")
+STRIPE_WEBHOOK_SECRET = env.str("STRIPE_WEBHOOK_SECRET", "")
+PRICES_INCLUDE_TAX = env.bool("PRICES_INCLUDE_TAX", False)
 # A phrase and no public address, so that neither a stray "true" nor a copied demo setting gives goods away.
 TEST_PAYMENTS = env.str("CANDOR_DEMO", "") == "no-money-changes-hands" and not PUBLIC_URL
 
@@ -44,6 +47,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
@@ -140,6 +144,8 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
     "send mail": {"task": "shop.tasks.send_mail", "schedule": 30, "options": {"expires": 30}},
     "purge identifiers": {"task": "reviews.tasks.purge_identifiers", "schedule": 3_600},
+    "keep house": {"task": "shop.tasks.keep_house", "schedule": 600},
+    "settle cards": {"task": "shop.cards.tasks.settle", "schedule": 300},
     "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
     "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
     "watch for rushes": {"task": "fraud.tasks.find_groups_in_a_rush", "schedule": 30, "options": {"expires": 30}},

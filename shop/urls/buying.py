@@ -1,13 +1,8 @@
-from django.urls import path, re_path
+from django.urls import path
 
-from shop.views import cart, catalogue, media, orders, privacy, profile
+from shop.views import cart, orders, privacy, profile
 
 urlpatterns = [
-    path("", catalogue.home, name="home"),
-    path("products/", catalogue.products, name="products"),
-    path("products/<slug:slug>/", catalogue.product, name="product"),
-    path("categories/<slug:slug>/", catalogue.category, name="category"),
-    path("sellers/<slug:slug>/", catalogue.seller, name="seller"),
     path("cart/", cart.show, name="cart"),
     path("cart/add/", cart.add, name="add_to_cart"),
     path("cart/update/", cart.update, name="update_cart"),
@@ -18,5 +13,4 @@ urlpatterns = [
     path("accounts/data/", privacy.your_data, name="your_data"),
     path("accounts/data/download/", privacy.download, name="download_data"),
     path("accounts/data/delete/", privacy.delete_account, name="delete_account"),
-    re_path(r"^media/(?P<path>.{1,100})$", media.media, name="media"),
 ]

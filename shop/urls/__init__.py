@@ -1,0 +1,3 @@
+from shop.urls import browsing, buying, cards
+
+urlpatterns = [*browsing.urlpatterns, *buying.urlpatterns, *cards.urlpatterns]
