@@ -13,12 +13,12 @@ from django.db import connection
 from shop import background, processes
 
 
-def eventually(condition, patience=120):
+def eventually(condition, patience=120, pause=0.05):
     """The first true result of `condition`. The limit, in seconds, only keeps a failure from hanging."""
     deadline = time.monotonic() + patience
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
@@ -27,6 +27,15 @@ def database_url():
     if connection.vendor == "sqlite":
         return f"sqlite:///{name}"
     return urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=f"/{quote(name)}").geturl()
+
+
+def worker_environment(redis_url):
+    return processes.environment(
+        DJANGO_SETTINGS_MODULE="shop.project.settings",
+        DATABASE_URL=database_url(),
+        REDIS_URL=redis_url,
+        CANDOR_HAS_WORKER="1",
+    )
 
 
 @pytest.fixture
@@ -65,11 +74,5 @@ def worker(request, transactional_db, use_broker, worker_id):
         redis_url = urlsplit(os.environ["TEST_REDIS_URL"])._replace(path=f"/{number}").geturl()
         redis.Redis.from_url(redis_url).delete("celery")
     use_broker(redis_url or "spool://local")
-    env = processes.environment(
-        DJANGO_SETTINGS_MODULE="shop.project.settings",
-        DATABASE_URL=database_url(),
-        REDIS_URL=redis_url,
-        CANDOR_HAS_WORKER="1",
-    )
-    with processes.running([processes.WORKER], env) as started:
+    with processes.running([processes.WORKER], worker_environment(redis_url)) as started:
         yield started["worker"]
