@@ -1,4 +1,4 @@
-"""Where a review comes from. It wraps only the view that posts one, so that browsing sets no identifier."""
+"""Where a review comes from. It wraps only the views that post or edit one, so that browsing sets no identifier."""
 
 import secrets
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+
+from shop.operations.clients import client_address
 
 DEVICE_COOKIE = "device"
 DEVICE_LIFETIME = timedelta(days=400)  # the longest that browsers allow
@@ -18,17 +20,10 @@ def with_origin(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         device = request.get_signed_cookie(DEVICE_COOKIE, default=None) or secrets.token_urlsafe(16)
-        response = view(request, ip=_client_ip(request), device=device, **kwargs)
+        response = view(request, ip=client_address(request), device=device, **kwargs)
         response.set_signed_cookie(
             DEVICE_COOKIE, device, max_age=DEVICE_LIFETIME, httponly=True, samesite="Lax", secure=request.is_secure()
         )
         return response
 
     return wrapper
-
-
-def _client_ip(request: HttpRequest) -> str:
-    # Behind a proxy every customer has its address, and no proxy is trusted to say who they are.
-    if "X-Forwarded-For" in request.headers or "Forwarded" in request.headers:
-        return ""
-    return request.META.get("REMOTE_ADDR", "")

@@ -62,7 +62,15 @@ def submit_review(
 
 @transaction.atomic
 def edit_review(
-    *, review: Review, author: User, stars: int, title: str = "", text: str = "", is_incentivised: bool = False
+    *,
+    review: Review,
+    author: User,
+    stars: int,
+    title: str = "",
+    text: str = "",
+    is_incentivised: bool = False,
+    ip: str = "",
+    device: str = "",
 ) -> Review:
     review = _own(review, author)
     if (stars, title, text, is_incentivised) == (review.stars, review.title, review.text, review.is_incentivised):
@@ -70,6 +78,9 @@ def edit_review(
     review.is_incentivised, review.is_by_staff = is_incentivised, review.is_by_staff or author.is_staff
     if order := check_may_review(author=author, product=review.product):
         review.order, review.address = order, address_hash(order)
+    # What is known is kept, so that an edit from somewhere else cannot shake off a shared network or device.
+    review.network = review.network or network_hash(ip)
+    review.device = review.device or keyed_hash("device", device)
     move(review, State.PENDING)
     return _revise(review, stars=stars, title=title, text=text)
 

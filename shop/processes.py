@@ -1,7 +1,9 @@
-"""Runs the web server, the worker and the scheduler as one: they start together and stop together."""
+"""Runs the web server, the workers and the scheduler as one: they start together and stop together."""
 
 import ctypes
+import errno
 import http.client
+import logging
 import os
 import signal
 import socket
@@ -16,6 +18,11 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from shop.project import queues
+
+logger = logging.getLogger(__name__)
+
+MOST_RESTARTS, RESTART_WINDOW = 5, 300  # of one process, in so many seconds
 GRACE = 10  # seconds that a process gets to finish its work
 PR_SET_PDEATHSIG = 1
 CELERY = ["celery", "--app", "shop.project.celery", "--quiet"]
@@ -28,11 +35,18 @@ class Program:
     sockets: tuple[int, ...] = ()
 
 
-WORKER = Program(
-    "worker", [*CELERY, "worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-)
-# This scheduler keeps no file, so there is none to corrupt.
-SCHEDULER = Program("scheduler", [*CELERY, "beat", "--scheduler=celery.beat:Scheduler"])
+def _worker(name: str, queue: str) -> Program:
+    alone = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return Program(name, [*CELERY, "worker", f"--queues={queue}", *alone])
+
+
+WORKER = _worker("worker", queues.SCORING)
+BACKGROUND = {
+    "scoring": WORKER,
+    "errands": _worker("errand worker", queues.ERRANDS),
+    "slow": _worker("slow worker", queues.SLOW),
+    "scheduler": Program("scheduler", [*CELERY, "beat", "--scheduler=shop.operations.schedule:Scheduler"]),
+}
 
 
 def web_server(listener: socket.socket) -> Program:
@@ -43,8 +57,10 @@ def web_server(listener: socket.socket) -> Program:
 def listen(host: str, port: int) -> socket.socket:
     """Take the port now, so that a busy one is reported before any slow work."""
     try:
-        return socket.create_server((host, port))
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
+        if isinstance(error, OSError) and error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise CommandError(f"Cannot listen on {host}:{port}. Set HOST to an address of this machine.") from None
         reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "No such port"
         raise CommandError(f"Cannot listen on {host}:{port}. {reason}. Set PORT to another number.") from None
 
@@ -57,17 +73,37 @@ def environment(**variables: str) -> dict[str, str]:
     return inherited | variables
 
 
-def run_shop(listener: socket.socket, *, on_ready: Callable[[], None]) -> None:
-    """Serve until told to stop. Raises CommandError if a process dies, having stopped the others."""
-    programs = [web_server(listener), WORKER, SCHEDULER]
-    with _stop_signals() as received, running(programs, environment(CANDOR_HAS_WORKER="1")) as processes:
+def collect_static() -> dict[str, str]:
+    """Hash and compress the static files. Returns the variables with which a web server uses them."""
+    variables = {"CANDOR_STATIC_ROOT": str(settings.DATA_DIR / "static")}
+    command = [sys.executable, "-P", "-m", "django", "collectstatic", "--no-input", "--verbosity=0"]
+    if subprocess.run(command, env=environment(**variables)).returncode:
+        raise CommandError("The static files could not be collected.")
+    return variables
+
+
+def run_shop(
+    listener: socket.socket | None, background: list[Program], *, on_ready: Callable[[], None], **variables: str
+) -> None:
+    """Serve until told to stop. A process that dies is restarted; if it keeps dying, all stop with a CommandError."""
+    programs = [web_server(listener), *background] if listener else background
+    env = environment(CANDOR_HAS_WORKER="1", **variables)
+    deaths: dict[str, list[float]] = {program.name: [] for program in programs}
+    with _stop_signals() as received, running(programs, env) as processes:
         ready = False
         while not received:
-            for name, process in processes.items():
-                if (code := process.poll()) is not None:
-                    how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
-                    raise CommandError(f"The {name} {how}, so the shop has stopped.")
-            if not ready and (ready := _answers(listener)):
+            for program in programs:
+                if (code := processes[program.name].poll()) is None:
+                    continue
+                how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
+                now = time.monotonic()
+                deaths[program.name] = [at for at in deaths[program.name] if at > now - RESTART_WINDOW] + [now]
+                if len(deaths[program.name]) > MOST_RESTARTS:
+                    raise CommandError(f"The {program.name} {how} after {MOST_RESTARTS} restarts, so the shop stopped.")
+                logger.warning("The %s %s, and is being restarted.", program.name, how)
+                _kill_group(processes[program.name])
+                processes[program.name] = _start(program, env)
+            if not ready and (ready := listener is None or _answers(listener)):
                 on_ready()
             time.sleep(0.1)
 
@@ -78,14 +114,7 @@ def running(programs: list[Program], env: dict[str, str]) -> Iterator[dict[str, 
     processes: dict[str, subprocess.Popen[bytes]] = {}
     try:
         for program in programs:
-            processes[program.name] = subprocess.Popen(
-                [sys.executable, "-P", "-m", *program.module_and_arguments],
-                env=env,
-                stdin=subprocess.DEVNULL,
-                pass_fds=program.sockets,
-                start_new_session=True,  # a group of its own, so that its children can be found
-                preexec_fn=_stop_with_parent(),
-            )
+            processes[program.name] = _start(program, env)
         yield processes
     finally:
         for process in processes.values():
@@ -94,9 +123,24 @@ def running(programs: list[Program], env: dict[str, str]) -> Iterator[dict[str, 
         for process in processes.values():
             with suppress(subprocess.TimeoutExpired):
                 process.wait(max(0, deadline - time.monotonic()))
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+            _kill_group(process)
+
+
+def _start(program: Program, env: dict[str, str]) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", *program.module_and_arguments],
+        env=env,
+        stdin=subprocess.DEVNULL,
+        pass_fds=program.sockets,
+        start_new_session=True,  # a group of its own, so that its children can be found
+        preexec_fn=_stop_with_parent(),
+    )
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def _stop_with_parent() -> Callable[[], object] | None:
@@ -126,7 +170,7 @@ def _answers(listener: socket.socket) -> bool:
     host, port = listener.getsockname()[:2]
     with closing(http.client.HTTPConnection(host, port, timeout=2)) as connection:
         try:
-            connection.request("GET", "/")
+            connection.request("GET", "/", headers={"Host": "localhost"})
             connection.getresponse().read()
         except (OSError, http.client.HTTPException):
             return False

@@ -5,7 +5,15 @@ import tempfile
 
 os.environ["DATA_DIR"] = tempfile.mkdtemp(prefix="candor-test-")
 atexit.register(shutil.rmtree, os.environ["DATA_DIR"], ignore_errors=True)
-for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "PUBLIC_URL"):
+for name in (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_URL",
+    "PUBLIC_URL",
+    "TRUSTED_PROXIES",
+    "MEDIA_STORAGE",
+    "MEDIA_STORAGE_OPTIONS",
+):
     os.environ.pop(name, None)
 if "TEST_DATABASE_URL" in os.environ:
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]

@@ -15,6 +15,7 @@ from reviews.reading import reviews_by
 from reviews.responding import appeal_review
 from reviews.writing import ReviewRefused, check_may_review, delete_review, edit_review, submit_review
 from shop.listings import LISTED, cover_of
+from shop.operations import limits
 from shop.views.requests import CustomerRequest
 
 PAGE_SIZE = 20
@@ -39,6 +40,7 @@ def write(request: CustomerRequest, slug: str, ip: str, device: str) -> HttpResp
     form = ReviewForm(request.POST if request.method == "POST" else None)
     try:
         if form.is_valid():
+            limits.REVIEWS.spend(request.user.pk)
             review = submit_review(author=request.user, product=product, ip=ip, device=device, **form.cleaned_data)
             return _show(review)
         check_may_review(author=request.user, product=product)
@@ -49,12 +51,14 @@ def write(request: CustomerRequest, slug: str, ip: str, device: str) -> HttpResp
 
 @never_cache
 @login_required
-def edit(request: CustomerRequest, pk: int) -> HttpResponse:
+@with_origin
+def edit(request: CustomerRequest, pk: int, ip: str, device: str) -> HttpResponse:
     review = _own(request, pk)
     current = model_to_dict(review, list(ReviewForm.base_fields))
     form = ReviewForm(request.POST if request.method == "POST" else None, initial=current)
     if form.is_valid():
-        return _show(edit_review(review=review, author=request.user, **form.cleaned_data))
+        limits.REVIEWS.spend(request.user.pk)
+        return _show(edit_review(review=review, author=request.user, ip=ip, device=device, **form.cleaned_data))
     return render(request, "reviews/form.html", {"form": form, "product": review.product, "review": review})
 
 

@@ -15,6 +15,7 @@ from reviews.forms import ReportForm
 from reviews.models import Review
 from reviews.reading import SHOWN
 from reviews.responding import report_review, vote_on_review, withdraw_vote
+from shop.operations import limits
 from shop.views.requests import CustomerRequest
 
 
@@ -23,6 +24,7 @@ def vote(request: HttpRequest, pk: int) -> HttpResponse:
     if not request.user.is_authenticated:
         messages.info(request, "Sign in, and then cast your vote.")
         return redirect_to_login(_place(request, pk))
+    limits.VOTES.spend(request.user.pk)
     review, choice = _published(pk), request.POST.get("vote")
     if choice == "withdraw":
         withdraw_vote(review=review, voter=request.user)
@@ -41,6 +43,7 @@ def report(request: CustomerRequest, pk: int) -> HttpResponse:
     review, place = _published(pk), _place(request, pk)
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        limits.REPORTS.spend(request.user.pk)
         report_review(review=review, reporter=request.user, **form.cleaned_data)
         messages.success(request, "Thank you. A moderator will read the review.")
         return redirect(place)

@@ -9,4 +9,6 @@ TRANSPORT_ALIASES["spool"] = "shop.project.spool:Transport"
 app = Celery("candor")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+app.autodiscover_tasks(["shop.cards"])
+app.autodiscover_tasks(related_name="slow_tasks")
 app.set_default()  # or a web server's other threads would each see an unconfigured app

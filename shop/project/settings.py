@@ -1,10 +1,14 @@
 """Settings, all from the environment. docs/settings.md lists the variables."""
 
+import re
+from ipaddress import ip_network
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from shop.project.secret import stored_secret
 
@@ -17,8 +21,11 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 DEBUG = env.bool("DEBUG", False)
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(DATA_DIR / "secret_key")
+HOST = env.str("HOST", "127.0.0.1")
 PORT = env.int("PORT", 8000)
 PUBLIC_URL = env.str("PUBLIC_URL", "").rstrip("/")
+if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
+    raise ImproperlyConfigured(f"PUBLIC_URL must look like https://shop.example.com, with no path. It is {PUBLIC_URL}")
 SITE_URL = PUBLIC_URL or f"http://127.0.0.1:{PORT}"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 
@@ -35,6 +42,7 @@ TEST_PAYMENTS = env.str("CANDOR_DEMO", "") == "no-money-changes-hands" and not P
 
 INSTALLED_APPS = [
     "shop",
+    "shop.operations",
     "reviews",
     "fraud",
     "allauth",
@@ -53,6 +61,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -60,6 +69,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "shop.operations.middleware.RateLimitMiddleware",
 ]
 ROOT_URLCONF = "shop.project.urls"
 WSGI_APPLICATION = "shop.project.wsgi.application"
@@ -80,6 +90,33 @@ TEMPLATES = [
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
 USE_I18N = False
 
+# Security
+
+try:
+    TRUSTED_PROXIES = [ip_network(proxy.strip(), strict=False) for proxy in env.list("TRUSTED_PROXIES", default=[])]
+except ValueError as error:
+    raise ImproperlyConfigured(f"TRUSTED_PROXIES takes addresses or networks, with commas between: {error}") from None
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    # Believed from anyone: a client that lies about its own scheme exposes only itself.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = env.int("HSTS_SECONDS", 30 * 86_400)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", *env.list("MEDIA_ORIGINS", default=[])],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+        # Browsers apply this to the redirect that follows a form too.
+        "form-action": ["'self'", "https://checkout.stripe.com"],
+    }
+}
+
 # Storage
 
 DATABASES = {"default": env.db_url("DATABASE_URL", f"sqlite:///{DATA_DIR / 'candor.sqlite3'}")}
@@ -96,9 +133,22 @@ FIXTURE_DIRS = [BASE_DIR / "fixtures"]
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
-WHITENOISE_USE_FINDERS = True  # no collectstatic step
+# `serve` collects them, compressed and under names that can be cached for ever. Anything else needs no such step.
+STATIC_ROOT = env.str("CANDOR_STATIC_ROOT", "") or None
+WHITENOISE_USE_FINDERS = not STATIC_ROOT
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "media"
+STORAGES = {
+    "default": {
+        "BACKEND": env.str("MEDIA_STORAGE", "django.core.files.storage.FileSystemStorage"),
+        "OPTIONS": env.json("MEDIA_STORAGE_OPTIONS", {}),
+    },
+    "staticfiles": {
+        "BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"
+        if STATIC_ROOT
+        else "django.contrib.staticfiles.storage.StaticFilesStorage"
+    },
+}
 
 # Accounts
 
@@ -111,7 +161,11 @@ AUTH_PASSWORD_VALIDATORS = [
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_ADAPTER = "shop.account_adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "shop.operations.accounts.LimitedAccountAdapter"
+# shop.operations.accounts limits these instead, across processes.
+ACCOUNT_RATE_LIMITS = dict.fromkeys(
+    "login login_failed signup reset_password reset_password_from_key change_password manage_email".split()
+)
 ACCOUNT_FORMS = {"signup": "shop.forms.accounts.RegistrationForm", "add_email": "shop.forms.accounts.NewEmailForm"}
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
@@ -141,7 +195,10 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for the broker how
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_ALWAYS_EAGER = not CELERY_BROKER_URL
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_BEAT_SCHEDULE = {
+CELERY_TASK_ROUTES = ["shop.project.queues.route"]
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1  # a busy worker leaves the next task to an idle one
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "forget rate limits": {"task": "shop.operations.tasks.forget_ended_windows", "schedule": 3_600},
     "send mail": {"task": "shop.tasks.send_mail", "schedule": 30, "options": {"expires": 30}},
     "purge identifiers": {"task": "reviews.tasks.purge_identifiers", "schedule": 3_600},
     "keep house": {"task": "shop.tasks.keep_house", "schedule": 600},

@@ -31,4 +31,4 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
-    polling_interval = 0.05  # seconds
+    polling_interval = 0.02  # seconds

@@ -25,8 +25,8 @@ class Command(BaseCommand):
                 self.prepare()
                 sign_ins = seeding.issue_sign_ins()
                 connections.close_all()
-                self.say("Starting the web server, the worker and the scheduler")
-                processes.run_shop(listener, on_ready=lambda: self.welcome(sign_ins))
+                self.say("Starting the web server, the workers and the scheduler")
+                processes.run_shop(listener, [*processes.BACKGROUND.values()], on_ready=lambda: self.welcome(sign_ins))
         except KeyboardInterrupt:
             pass
         self.say("Stopped. The next run keeps the data.")
