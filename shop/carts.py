@@ -1,6 +1,7 @@
 """What can be done to a cart. A cart reserves nothing: stock is taken at checkout."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from shop.models import Cart, CartLine, User, Variant
 from shop.models.carts import MAX_QUANTITY
@@ -43,7 +44,7 @@ def adopt_cart(*, customer: User, cart_id: int) -> None:
 
 
 def _lock(cart: Cart) -> None:
-    if not Cart.objects.select_for_update().filter(pk=cart.pk).values_list("pk"):
+    if not Cart.objects.filter(pk=cart.pk).update(changed_at=timezone.now()):
         raise CartRefused("Your cart has just changed. Please try again.")
 
 

@@ -6,3 +6,6 @@ customer_history_changed = Signal()
 # With `customer`. Receivers of the first return named sections of what they hold, and those of the second erase it.
 customer_data_wanted = Signal()
 customer_erased = Signal()
+
+# Sent every ten minutes, for other apps' chores.
+housekeeping_due = Signal()

@@ -1,13 +1,15 @@
-from shop.models.accounts import NameChange, User
+from shop.models.accounts import NameChange, SavedAddress, User
 from shop.models.carts import Cart, CartLine
 from shop.models.catalogue import Category, Picture, Product, Seller, Variant
 from shop.models.mail import Mail
 from shop.models.orders import Order, OrderLine, Payment, PaymentMethod, Refund
+from shop.models.pricing import Discount, ShippingMethod, TaxRate
 
 __all__ = [
     "Cart",
     "CartLine",
     "Category",
+    "Discount",
     "Mail",
     "NameChange",
     "Order",
@@ -17,7 +19,10 @@ __all__ = [
     "Picture",
     "Product",
     "Refund",
+    "SavedAddress",
     "Seller",
+    "ShippingMethod",
+    "TaxRate",
     "User",
     "Variant",
 ]

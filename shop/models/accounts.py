@@ -27,6 +27,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(default=False, help_text="May sign in to the admin.")
     joined_at = models.DateTimeField(default=timezone.now)
     email_confirmed_at = models.DateTimeField(null=True, blank=True)
+    wants_invitations = models.BooleanField("may be invited to review", default=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -42,6 +43,23 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         super().clean()
         self.email = self.email.lower()  # sign-in looks addresses up in lower case
+
+
+class SavedAddress(models.Model):
+    customer = models.ForeignKey(User, models.CASCADE, related_name="addresses")
+    recipient = models.CharField(max_length=120)
+    street = models.CharField(max_length=255)
+    city = models.CharField(max_length=120)
+    postcode = models.CharField(max_length=20, blank=True)
+    country = CountryField()
+    used_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-used_at", "-id"]
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"{self.recipient}, {self.street}, {self.city}"
 
 
 class NameChange(models.Model):

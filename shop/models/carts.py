@@ -1,10 +1,12 @@
 from decimal import Decimal
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from shop.models.accounts import User
 from shop.models.catalogue import Variant
+from shop.money import rounded
 
 MAX_QUANTITY = 99
 
@@ -14,6 +16,7 @@ class Cart(models.Model):
 
     customer = models.OneToOneField(User, models.CASCADE, null=True, related_name="cart")
     created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:
         return f"Cart {self.pk}"
@@ -37,8 +40,12 @@ class CartLine(models.Model):
         return f"{self.quantity} of variant {self.variant_id}"
 
     @property
+    def unit_price(self) -> Decimal:
+        return rounded(self.variant.price, settings.CURRENCY)
+
+    @property
     def total(self) -> Decimal:
-        return self.variant.price * self.quantity
+        return self.unit_price * self.quantity
 
     @property
     def price_changed(self) -> bool:
