@@ -1,0 +1,1 @@
+"""Card payments through Stripe Checkout. docs/cards.md describes them."""
