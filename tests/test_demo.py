@@ -1,4 +1,4 @@
-"""`manage.py demo`, run as a person would run it."""
+"""`manage.py demo` and `serve`, run as a person would run them."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import subprocess
 import sys
 from contextlib import closing, suppress
 from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psutil
 import pytest
@@ -38,9 +38,9 @@ class Demo:
             [*MANAGE, *arguments], cwd=self.folder, env=self.env | env, capture_output=True, text=True, timeout=120
         )
 
-    def start(self):
+    def start(self, command="demo"):
         with self.log.open("w") as log:
-            self.process = psutil.Popen([*MANAGE, "demo"], cwd=self.folder, env=self.env, stdout=log, stderr=log)
+            self.process = psutil.Popen([*MANAGE, command], cwd=self.folder, env=self.env, stdout=log, stderr=log)
         self.family = [self.process]
         eventually(lambda: "Ctrl-C" in self.log.read_text() or self.process.poll() is not None, patience=300)
         assert self.process.poll() is None, self.log.read_text()
@@ -110,17 +110,26 @@ def test_the_demo_serves_scores_stops_and_starts_again_with_its_data(demo):
     assert demo.survivors() == []
 
 
-def test_no_process_is_orphaned_when_another_is_killed(demo):
-    demo.start()
-    next(child for child in demo.process.children() if "gunicorn" in " ".join(child.cmdline())).kill()
-    assert demo.process.wait(60) == 1
-    assert "The web server was killed by signal 9" in demo.log.read_text()
-    eventually(lambda: not demo.survivors())
+def test_serve_migrates_restarts_a_dead_web_server_and_leaves_no_orphans(demo):
+    demo.start("serve")
+    assert "createsuperuser" in demo.log.read_text()
+    style = re.search(rb"/static/shop/base\.\w+\.css", demo.visit("/"))[0].decode()
+    request = Request(f"http://127.0.0.1:{demo.port}{style}", headers={"Accept-Encoding": "gzip"})
+    with build_opener(ProxyHandler({})).open(request) as response:
+        assert response.headers["Content-Encoding"] == "gzip"
+        assert "immutable" in response.headers["Cache-Control"]
+    # One job from each of the three queues.
+    eventually(lambda: demo.query("SELECT 1 FROM fraud_heartbeat", data="data"))
+    jobs = {("fraud.tasks.refit",), ("reviews.tasks.purge_identifiers",)}
+    eventually(lambda: jobs <= set(demo.query("SELECT task FROM operations_jobrun", data="data")))
 
-    if sys.platform == "linux":
-        demo.start()
-        demo.process.kill()
-        eventually(lambda: not demo.survivors())
+    next(child for child in demo.process.children() if "gunicorn" in " ".join(child.cmdline())).kill()
+    eventually(lambda: "The web server was killed by signal 9, and is being restarted" in demo.log.read_text())
+    assert b'"ok": true' in demo.visit("/health/")
+
+    demo.family += demo.process.children(recursive=True)
+    demo.process.send_signal(signal.SIGKILL if sys.platform == "linux" else signal.SIGTERM)
+    eventually(lambda: not demo.survivors())
 
 
 def test_a_busy_port_is_reported_before_any_work(demo):
