@@ -55,7 +55,7 @@ def create_session(order: Order) -> Session:
                 "expires_at": minute + int(TIME_TO_PAY.total_seconds()),
                 "success_url": settings.SITE_URL + reverse("card_return", args=[order.pk]),
                 "cancel_url": settings.SITE_URL + order.get_absolute_url(),
-                **({"customer_email": order.customer.email} if order.customer else {}),  # type: ignore[typeddict-item]
+                **({"customer_email": order.customer.email} if order.customer else {}),
             },
             {"idempotency_key": f"session-{order.checkout_token}-{minute}"},
         )
