@@ -38,7 +38,7 @@ def at_desk(page):
 
 
 def press(page, key):
-    page.wait_for_function("!document.querySelector('main').ariaBusy")
+    expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
     page.keyboard.press(key)
 
 
@@ -86,7 +86,7 @@ def test_keys_decide_nothing_that_is_unseen_or_while_typing(page):
     expect(page.locator(".review-text")).to_have_text(second.text)
     page.keyboard.down("a")  # too soon
     page.clock.resume()
-    page.wait_for_function("!document.querySelector('main').ariaBusy")
+    expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
     page.keyboard.down("a")  # held down
     assert page.locator("main").get_attribute("aria-busy") is None
     assert list(Decision.objects.values_list("review", "action")) == [(first.pk, "approve")]
