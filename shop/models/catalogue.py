@@ -1,4 +1,3 @@
-from django.core.validators import FileExtensionValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -76,18 +75,3 @@ class Variant(models.Model):
 
     def __str__(self) -> str:
         return self.name or "Standard"
-
-
-class Picture(models.Model):
-    product = models.ForeignKey(Product, models.CASCADE, related_name="pictures")
-    image = models.ImageField(
-        upload_to="products/", validators=[FileExtensionValidator(["avif", "gif", "jpeg", "jpg", "png", "webp"])]
-    )
-    description = models.CharField(max_length=255, blank=True, help_text="For people who cannot see the picture.")
-    position = models.PositiveSmallIntegerField(default=0)
-
-    class Meta:
-        ordering = ["position", "id"]
-
-    def __str__(self) -> str:
-        return self.description or str(self.image)
