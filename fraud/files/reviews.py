@@ -13,10 +13,10 @@ import pandas as pd
 
 from fraud.core.arrays import Array
 from fraud.core.history import History
-from fraud.files.dates import date_order_of, parse_date
-from fraud.files.sheets import Sheet, read_sheet
 from reviews.models.reviews import whole_text
 from reviews.networks import network_of
+from shop.files.dates import date_order_of, parse_date
+from shop.files.sheets import Sheet, read_sheet
 
 ABSENT = frozenset({"n/a", "#n/a", "na", "null", "none", "nan", "-", "unknown"})
 YES, NO = ("true", "yes", "y", "t", "1", "1.0"), ("false", "no", "n", "f", "0", "0.0")

@@ -10,9 +10,9 @@ from django.core.management.base import OutputWrapper
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TimeElapsedColumn
 
-from fraud.files.dates import DATE_ORDERS
 from fraud.files.reviews import ReviewFile, read_reviews
-from fraud.files.sheets import BadFile
+from shop.files.dates import DATE_ORDERS
+from shop.files.sheets import BadFile
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+from fraud.models.clients import Client, ClientFingerprint, ClientReview
 from fraud.models.groups import Group, Membership
 from fraud.models.health import Dashboard, Heartbeat
 from fraud.models.policy import DEFAULT_THRESHOLD, LiveModel, ModelVersion, Policy
@@ -7,6 +8,9 @@ __all__ = [
     "DEFAULT_THRESHOLD",
     "Assessment",
     "Case",
+    "Client",
+    "ClientFingerprint",
+    "ClientReview",
     "Dashboard",
     "Fingerprint",
     "Group",

@@ -45,6 +45,8 @@ INSTALLED_APPS = [
     "shop.operations",
     "reviews",
     "fraud",
+    "transfer",
+    "api",
     "allauth",
     "allauth.account",
     "django_countries",

@@ -8,8 +8,7 @@ from datetime import UTC, datetime
 
 from dateutil import parser
 
-from fraud.core.arrays import DAY
-
+DAY = 86_400
 DATE_ORDERS = ("day-first", "month-first")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d{1,2})[./-] ?(\d{1,2})[./-] ?(?:\d{4}|\d{2})(?!\d)")
 _SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970

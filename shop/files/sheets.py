@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
+from numpy.typing import NDArray
 
-from fraud.core.arrays import Array
+Array = NDArray[Any]
 
 MOST_BYTES = 1 << 30  # after unzipping
 MOST_ROWS = 3_000_000

@@ -1,0 +1,1 @@
+"""Bringing a shop in, and taking its data out."""
