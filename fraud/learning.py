@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import cache, lru_cache
 
 import numpy as np
-import pandas as pd
 from django.db.models import F, Max, OuterRef, Subquery
 from django.utils import timezone
 
@@ -72,13 +71,9 @@ def standing_labels(policy: Policy) -> tuple[Labelled, list[int]]:
     rows = [row for row in newest if row[-1]]
     # Moderators see every held review and only a sample of the rest, so each held one stands for fewer reviews.
     chances = [(rate or policy.spot_check_rate) if queue == Queue.SPOT_CHECK else 1 for _, _, queue, rate, *_ in rows]
-    table = pd.DataFrame([row[-1] for row in rows], columns=None if rows else ["stars"], dtype=float)
-    return Labelled(
-        {str(name): table[name].to_numpy() for name in table},
-        fake=np.array([row[0] for row in rows], dtype=int),
-        weight=np.minimum(1, policy.spot_check_rate / np.array(chances, dtype=float)),
-        author=np.array([row[1] for row in rows], dtype=int),
-    ), [row[4] for row in rows]
+    weights = np.minimum(1, policy.spot_check_rate / np.array(chances, dtype=float))
+    fake, authors, _, _, decision_ids, measured = ([row[column] for row in rows] for column in range(len(columns)))
+    return Labelled.of(measured, fake, weights, authors), decision_ids
 
 
 def _texts_judged(decision_ids: list[int]) -> Array:

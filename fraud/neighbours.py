@@ -11,7 +11,7 @@ from django.db import connection
 
 from fraud.core.text import copies
 from fraud.core.view import REACH
-from fraud.models import Fingerprint
+from fraud.models import ClientFingerprint, ClientReview, Fingerprint
 from reviews.models import Review
 
 COLUMNS = {
@@ -23,16 +23,16 @@ COLUMNS = {
 }
 
 
-def neighbour_ids(review: Review, reach: dict[str, int] = REACH) -> set[int]:
-    walks = [(COLUMNS[key], value, n) for key, n in reach.items() if (value := getattr(review, COLUMNS[key]))]
-    return _nearest(Review._meta.db_table, "created_at", "id", review.created_at, review.pk, walks)
+def neighbour_ids(review: Review | ClientReview, columns: dict[str, str] = COLUMNS) -> set[int]:
+    walks = [(columns[key], value, n) for key, n in REACH.items() if (value := getattr(review, columns[key]))]
+    return _nearest(review._meta.db_table, "created_at", "id", review.created_at, review.pk, walks) if walks else set()
 
 
-def copy_candidate_ids(fingerprints: Sequence[Fingerprint]) -> set[int]:
+def copy_candidate_ids(fingerprints: Sequence[Fingerprint] | Sequence[ClientFingerprint]) -> set[int]:
     """Given all of one review's fingerprints."""
     walks = [("key", fingerprint.key, copies.REACH) for fingerprint in fingerprints]
     first = fingerprints[0]
-    return _nearest(Fingerprint._meta.db_table, "written_at", "review_id", first.written_at, first.review_id, walks)
+    return _nearest(first._meta.db_table, "written_at", "review_id", first.written_at, first.review_id, walks)
 
 
 def _nearest(

@@ -1,7 +1,6 @@
 """Where reviews are scored, for the first time and again. Safe to repeat."""
 
 import logging
-import math
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import timedelta
@@ -77,7 +76,6 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
     view = replace(view, taught=model.taught)
     scores = Scores(model, measure(view))
     for row, (review, flags, reasons) in enumerate(zip(reviews, scores.flags(), scores.reasons(), strict=True)):
-        measured = {name: values[row].item() for name, values in scores.measurements.items()}
         verdict = Verdict(
             review=review,
             revision=review.revision,
@@ -85,7 +83,7 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
             probability=scores.probability[row].item(),
             base=model.base,
             evidence=scores.evidence(row),
-            measurements={name: value for name, value in measured.items() if not math.isnan(value)},
+            measurements=scores.known(row),
             reasons=reasons,
             flags=flags,
             highlights=highlights(review.whole_text, scores.contributions(row), model.taught),

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from fraud.core.arrays import Array, Measurements
 from fraud.core.bins import cells_of, shape_of, tally
@@ -40,6 +41,13 @@ class Labelled:
         )
         # Numbered as they appear, so that unlabelled rows cannot change how the labels are split.
         return replace(labelled, author=pd.factorize(labelled.author)[0])
+
+    @classmethod
+    def of(cls, measured: list[dict[str, float]], fake: ArrayLike, weight: ArrayLike, author: ArrayLike) -> "Labelled":
+        """From the known measurements of each review, as they are stored."""
+        table = pd.DataFrame(measured, columns=None if measured else ["stars"], dtype=float)
+        measurements = {str(name): table[name].to_numpy() for name in table}
+        return cls(measurements, np.asarray(fake, dtype=int), np.asarray(weight), np.asarray(author, dtype=int))
 
     def __len__(self) -> int:
         return len(self.fake)

@@ -1,5 +1,6 @@
 """Scores, with the evidence that adds up to them."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -46,6 +47,10 @@ class Scores:
             said = np.array([TERMS[name].says(value) + "." for value in values.tolist()], dtype=object)
             sentences[rows, ranks] = said[which]
         return [list(filter(None, row)) or ["No one sign stands out."] for row in sentences.tolist()]
+
+    def known(self, row: int) -> dict[str, float]:
+        measured = {name: values[row].item() for name, values in self.measurements.items()}
+        return {name: value for name, value in measured.items() if not math.isnan(value)}
 
     def contributions(self, row: int) -> dict[str, float]:
         return dict(zip(self.model.tables, self.terms[row].tolist(), strict=True))
