@@ -7,4 +7,5 @@ class ReviewsConfig(AppConfig):
     name = "reviews"
 
     def ready(self) -> None:
-        import_module("reviews.privacy")  # connects its receivers
+        for module in ("reviews.invitations", "reviews.privacy"):
+            import_module(module)  # connects its receivers

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from reviews.views import own, public, responses
+from reviews.views import invitations, own, public, responses
 
 urlpatterns = [
     path("products/<slug:slug>/reviews/", public.product_reviews, name="product_reviews"),
     path("products/<slug:slug>/reviews/new/", own.write, name="write_review"),
     path("reviews/", own.my_reviews, name="my_reviews"),
+    path("reviews/invitations/stop/<str:token>/", invitations.stop, name="stop_invitations"),
     path("reviews/<int:pk>/", public.permalink, name="review"),
     path("reviews/<int:pk>/edit/", own.edit, name="edit_review"),
     path("reviews/<int:pk>/delete/", own.delete, name="delete_review"),

@@ -10,10 +10,12 @@ from shop.signals import customer_history_changed
 
 
 @transaction.atomic
-def update_profile(*, customer: User, display_name: str, location: str, interests: Iterable[Category]) -> None:
+def update_profile(
+    *, customer: User, display_name: str, location: str, interests: Iterable[Category], wants_invitations: bool
+) -> None:
     change_name(customer=customer, display_name=display_name)
-    customer.location = location
-    customer.save(update_fields=["location"])
+    customer.location, customer.wants_invitations = location, wants_invitations
+    customer.save(update_fields=["location", "wants_invitations"])
     customer.interests.set(interests)
 
 

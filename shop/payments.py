@@ -88,6 +88,7 @@ def cancel_order(*, order: Order) -> None:
     _move(order, Order.Status.CANCELLED)
     if not order.imported_id:  # those never took stock from this shop
         restock(order=order)
+    Order.objects.filter(pk=order.pk).update(awaits_invitation=False)
     Discount.objects.filter(orders=order, uses__gt=0).update(uses=F("uses") - 1)
     if order.payment_method != PaymentMethod.CARD:  # an unpaid card order was never confirmed
         tell_buyer(order=order, template="order_cancelled")

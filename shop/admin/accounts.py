@@ -1,10 +1,15 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
 
-from shop.models import NameChange, User
+from shop.admin.confirming import ask_to_confirm, page_of
+from shop.models import NameChange, Order, User
+from shop.privacy import ErasureRefused, erase_customer
 
 
 class NameChangeInline(admin.TabularInline):
@@ -30,6 +35,32 @@ class UserAdmin(auth_admin.UserAdmin):
         ("Access", {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
         ("History", {"fields": ["joined_at", "email_confirmed_at", "last_login"]}),
     ]
+
+    def get_urls(self) -> list[URLPattern]:
+        erase = path("<int:pk>/erase/", self.admin_site.admin_view(self.erase), name="shop_user_erase")
+        return [erase, *super().get_urls()]
+
+    def erase(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        customer = get_object_or_404(User, pk=pk)
+        if request.method != "POST":
+            advice = (
+                f"The name, addresses, reviews and votes of {customer.email} are erased, and unpaid orders are "
+                "cancelled. Other orders stay, without the person. This cannot be undone."
+            )
+            if customer.orders.filter(status=Order.Status.PAID).exists():
+                advice += " A paid order has not been sent and would lose its address: ship or refund it first."
+            return ask_to_confirm(request, customer, title="Erase customer", advice=advice)
+        try:
+            erase_customer(customer=customer)
+        except ErasureRefused as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+        else:
+            customer.refresh_from_db()  # the log must not keep the name
+            self.log_change(request, customer, "Erased.")
+            self.message_user(request, "The customer has been erased.", messages.SUCCESS)
+        return redirect(page_of(customer))
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         profile = ["email", "display_name", "location", "interests"]

@@ -1,9 +1,29 @@
-from django.contrib import admin, messages
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from typing import Any
 
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, re_path
+from django.utils.functional import cached_property
+
+from shop.admin.confirming import ask_to_confirm, page_of
+from shop.admin.steps import STEPS
+from shop.fulfilment import REFUSALS, receive_payment
 from shop.models import Order, OrderLine, Payment, Refund
-from shop.payments import PaymentRefused, mark_paid
+from shop.payments import PaymentRefused
+
+MOST_LISTED = 10_000
+
+
+class NewestPages(Paginator):
+    """Stops counting, so that the list costs the same however many orders there are. Search finds older ones."""
+
+    @cached_property
+    def count(self) -> int:
+        return self.object_list[:MOST_LISTED].count()  # type: ignore[attr-defined]
 
 
 class RecordInline(admin.TabularInline):
@@ -39,19 +59,75 @@ class OrderAdmin(admin.ModelAdmin):
     list_display = ["__str__", "placed_at", "customer", "total", "currency", "payment_method", "status"]
     list_select_related = ["customer"]
     list_filter = ["status", "payment_method"]
-    search_fields = ["id__exact", "customer__email", "recipient"]
+    search_fields = ["recipient"]
     ordering = ["-id"]
     show_full_result_count = False
     view_on_site = False
     inlines = [LineInline, PaymentInline, RefundInline]
     actions = ["mark_as_paid"]
+    paginator = NewestPages
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    search_help_text = "An order's number, a customer's whole email address, or part of the recipient's name."
+    fieldsets = [
+        (None, {"fields": [("status", "payment_method"), ("customer", "placed_at")]}),
+        ("Delivery", {"fields": ["recipient", "street", ("city", "postcode"), "country", ("shipped_at", "tracking")]}),
+        (
+            "Amounts",
+            {
+                "fields": [
+                    ("discount_amount", "discount_code"),
+                    ("shipping_amount", "shipping_name"),
+                    ("tax_amount", "tax_name", "tax_included"),
+                    ("total", "currency"),
+                ]
+            },
+        ),
+    ]
 
-    @admin.action(description="Mark selected orders as paid", permissions=["mark_paid"])
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Order], search_term: str
+    ) -> tuple[QuerySet[Order], bool]:
+        term = search_term.strip().lower()
+        if term.isdecimal() and len(term) < 19:
+            return queryset.filter(pk=int(term)), False
+        if "@" in term:
+            return queryset.filter(customer__email=term), False
+        return super().get_search_results(request, queryset, search_term)
+
+    def get_urls(self) -> list[URLPattern]:
+        # A view of its own, because the change form runs in a transaction and Stripe must be called outside one.
+        route = rf"^(?P<pk>[0-9]{{1,18}})/(?P<name>{'|'.join(STEPS)})/$"
+        return [re_path(route, self.admin_site.admin_view(self.take_step), name="shop_order_step"), *super().get_urls()]
+
+    def take_step(self, request: HttpRequest, pk: str, name: str) -> HttpResponse:
+        if not self.has_fulfil_permission(request):
+            raise PermissionDenied
+        order = get_object_or_404(Order, pk=pk)
+        step = STEPS[name](request.POST if request.method == "POST" else None, order)
+        if not step.is_valid():
+            return ask_to_confirm(request, order, title=step.title, advice=step.advice, form=step)
+        try:
+            done = step.take()
+        except REFUSALS as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+        else:
+            self.log_change(request, order, done)
+            self.message_user(request, done, messages.SUCCESS)
+        return redirect(page_of(order))
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if self.has_fulfil_permission(request):
+            order = context["original"]
+            context["steps"] = [(name, step.title) for name, step in STEPS.items() if step(None, order).is_open()]
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.action(description="Mark selected orders as paid", permissions=["fulfil"])
     def mark_as_paid(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
         paid = 0
         for order in orders:
             try:
-                mark_paid(order=order)
+                receive_payment(order=order)
             except PaymentRefused as refusal:
                 self.message_user(request, str(refusal), messages.WARNING)
             else:
@@ -60,7 +136,7 @@ class OrderAdmin(admin.ModelAdmin):
         if paid:
             self.message_user(request, f"Marked {paid} as paid.", messages.SUCCESS)
 
-    def has_mark_paid_permission(self, request: HttpRequest) -> bool:
+    def has_fulfil_permission(self, request: HttpRequest) -> bool:
         return super().has_change_permission(request)
 
     def has_add_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:

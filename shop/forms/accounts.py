@@ -30,6 +30,10 @@ class ProfileForm(forms.Form):
     )
 
 
+class OwnProfileForm(ProfileForm):
+    wants_invitations = forms.BooleanField(label="Email me one invitation to review after each order", required=False)
+
+
 class RegistrationForm(SignupForm, ProfileForm):
     field_order = ["email", "password1", "display_name", "location", "interests"]
 

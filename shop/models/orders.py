@@ -53,6 +53,7 @@ class Order(models.Model):
     shipped_at = models.DateTimeField(null=True, blank=True)
     tracking = models.CharField(max_length=255, blank=True)
     is_restocked = models.BooleanField(default=False)
+    refund_attempts = models.PositiveIntegerField(default=0)
     awaits_invitation = models.BooleanField(default=False)
 
     recipient = models.CharField(max_length=120)
@@ -90,6 +91,10 @@ class Order(models.Model):
     def is_unpaid(self) -> bool:
         on_its_way = self.status == self.Status.SHIPPED and self.payment_method == PaymentMethod.ON_DELIVERY
         return self.status == self.Status.AWAITING_PAYMENT or (on_its_way and not hasattr(self, "payment"))
+
+    @property
+    def is_paid_through_stripe(self) -> bool:
+        return self.payment_method == PaymentMethod.CARD and not self.imported_id
 
     @property
     def can_be_shipped(self) -> bool:
