@@ -4,14 +4,17 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.core.paginator import Page
 from django.http import HttpRequest
 from django.templatetags.static import static
 
+from shop.descriptions import description_html, description_text
+from shop.pictures import LONGEST_SIDE, THUMBNAIL_WIDTHS, media_url, thumbnail_name
 from shop.request_carts import lines_of
 
 register = template.Library()
+register.filter(description_html)
+register.filter(description_text)
 
 SYMBOLS = {"EUR": "€", "GBP": "£", "INR": "₹", "USD": "$"}
 
@@ -35,8 +38,14 @@ def money(amount: Decimal, currency: str = "") -> str:
 
 
 @register.filter
-def picture_url(name: str | None) -> str:
-    return default_storage.url(name) if name else static("shop/no-picture.svg")
+def picture_url(name: str | None, width: int = 400) -> str:
+    return media_url(thumbnail_name(name, width)) if name else static("shop/no-picture.svg")
+
+
+@register.filter
+def picture_srcset(name: str) -> str:
+    thumbnails = [f"{picture_url(name, width)} {width}w" for width in THUMBNAIL_WIDTHS]
+    return ", ".join([*thumbnails, f"{media_url(name)} {LONGEST_SIDE}w"])
 
 
 @register.filter

@@ -1,3 +1,3 @@
-from shop.urls import browsing, buying, cards
+from shop.urls import browsing, buying, cards, crawling
 
-urlpatterns = [*browsing.urlpatterns, *buying.urlpatterns, *cards.urlpatterns]
+urlpatterns = [*browsing.urlpatterns, *buying.urlpatterns, *cards.urlpatterns, *crawling.urlpatterns]
