@@ -1,6 +1,9 @@
 from allauth.account.signals import email_confirmed
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
+from django.db.models.signals import post_migrate, pre_migrate
+
+from shop import triggers
 
 
 class ShopConfig(AppConfig):
@@ -11,3 +14,5 @@ class ShopConfig(AppConfig):
 
         email_confirmed.connect(receivers.note_confirmed_email)
         user_logged_in.connect(receivers.keep_visitors_cart)
+        pre_migrate.connect(triggers.suspend, sender=self)
+        post_migrate.connect(triggers.install, sender=self)

@@ -13,6 +13,7 @@ def cover_of(product: str) -> Subquery:
 
 _variants = Variant.objects.filter(product=OuterRef("pk"))
 
+IN_STOCK = Exists(_variants.filter(stock__gt=0))
 LISTED = Product.objects.filter(is_listed=True).order_by("-created_at", "-id")
 
 # Built once, since putting subqueries together costs more than running them.
@@ -21,9 +22,8 @@ CARDS = (
     .defer("description", "created_at")
     .annotate(
         cover=cover_of("pk"),
-        lowest_price=Subquery(_variants.order_by("price").values("price")[:1]),
         highest_price=Subquery(_variants.order_by("-price").values("price")[:1]),
-        in_stock=Exists(_variants.filter(stock__gt=0)),
+        in_stock=IN_STOCK,
     )
 )
 

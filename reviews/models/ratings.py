@@ -1,6 +1,17 @@
 from django.db import models
+from django.db.models.lookups import GreaterThan
 
 from shop.models import Product
+
+# Each product is scored as if it also had this many ratings of this many stars, so a few cannot carry it to the top.
+PRIOR_RATINGS, PRIOR_STARS = 5, 3.5
+
+_count = sum(models.F(f"stars_{stars}") for stars in range(1, 6))
+_total = sum(models.F(f"stars_{stars}") * stars for stars in range(1, 6))
+SCORE = models.Case(
+    models.When(GreaterThan(_count, 0), then=(_total + PRIOR_RATINGS * PRIOR_STARS) / (_count + PRIOR_RATINGS)),
+    default=0.0,
+)
 
 
 class Rating(models.Model):
@@ -16,6 +27,10 @@ class Rating(models.Model):
     stars_3 = models.PositiveIntegerField(default=0)
     stars_4 = models.PositiveIntegerField(default=0)
     stars_5 = models.PositiveIntegerField(default=0)
+    score = models.FloatField(default=0, help_text="The Bayesian average behind “Best rated”, or 0 with no stars.")
+
+    class Meta:
+        indexes = [models.Index(fields=["-score", "-product"], name="best_rated")]
 
     def __str__(self) -> str:
         return f"Rating of product {self.product_id}"

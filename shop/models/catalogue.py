@@ -7,6 +7,7 @@ class Seller(models.Model):
     name = models.CharField(max_length=120)
     slug = models.SlugField(max_length=120, unique=True)
     about = models.TextField(blank=True)
+    is_suspended = models.BooleanField("suspended", default=False, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -41,12 +42,21 @@ class Product(models.Model):
     slug = models.SlugField(max_length=255, unique=True)
     description = models.TextField(blank=True)
     is_listed = models.BooleanField("listed", default=True, help_text="Shown in the shop.")
+    is_suspended = models.BooleanField(default=False, editable=False, help_text="Unlisted by its seller's suspension.")
+    # Kept by shop/triggers.py, which overrules whatever is saved here.
+    lowest_price = models.DecimalField(max_digits=12, decimal_places=2, null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         indexes = [
-            models.Index(fields=[*key, "-created_at", "-id"], condition=models.Q(is_listed=True), name=name)
-            for name, key in (("listing", []), ("listing_by_category", ["category"]), ("listing_by_seller", ["seller"]))
+            models.Index(fields=fields, condition=models.Q(is_listed=True), name=name)
+            for name, fields in {
+                "listing": ["-created_at", "-id"],
+                "listing_by_category": ["category", "-created_at", "-id"],
+                "listing_by_seller": ["seller", "-created_at", "-id"],
+                "prices": ["lowest_price", "id"],
+                "prices_by_category": ["category", "lowest_price", "id"],
+            }.items()
         ]
 
     def __str__(self) -> str:

@@ -6,7 +6,8 @@ urlpatterns = [
     path("", catalogue.home, name="home"),
     path("products/", catalogue.products, name="products"),
     path("products/<slug:slug>/", catalogue.product, name="product"),
-    path("categories/<slug:slug>/", catalogue.category, name="category"),
+    path("categories/<slug:slug>/", catalogue.products, name="category"),
+    path("search/", catalogue.products, {"searching": True}, name="search"),
     path("sellers/<slug:slug>/", catalogue.seller, name="seller"),
     re_path(r"^media/(?P<path>.{1,100})$", media.media, name="media"),
 ]

@@ -1,14 +1,11 @@
-from typing import Any
-
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from shop.browsing import filtered, in_tiers, page_of
+from shop.forms.browsing import BrowseForm
 from shop.listings import CARDS, LISTED, categories_with_covers
 from shop.models import Category, Seller
 from shop.models.carts import MAX_QUANTITY
-
-PAGE_SIZE = 24
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -17,22 +14,27 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "shop/home.html", context)
 
 
-def products(request: HttpRequest) -> HttpResponse:
-    return render(request, "shop/catalogue.html", {"categories": Category.objects.all()} | _page(request))
-
-
-def category(request: HttpRequest, slug: str) -> HttpResponse:
-    categories = list(Category.objects.all())
-    chosen = next((category for category in categories if category.slug == slug), None)
-    if chosen is None:
+def products(request: HttpRequest, slug: str = "", *, searching: bool = False) -> HttpResponse:
+    """The catalogue, the category `slug`, or the results of a search."""
+    categories = {category.slug: category for category in Category.objects.all()}
+    if slug and slug not in categories:
         raise Http404
-    context = {"categories": categories, "category": chosen}
-    return render(request, "shop/catalogue.html", context | _page(request, category=chosen))
+    form = BrowseForm(request.GET, categories=list(categories.values()), searching=searching)
+    form.is_valid()
+    choices = dict(form.cleaned_data)
+    query, sort = choices.pop("q", ""), choices.pop("sort", "")
+    category = categories.get(choices.pop("category", "") or slug)
+    found = filtered(LISTED.filter(category=category) if category else LISTED, **choices)
+    tiers = [] if "q" in form.errors else in_tiers(found, sort=sort, query=query)
+    context = {"form": form, "categories": categories.values(), "category": category}
+    context |= {"searching": searching, "query": query} | page_of(tiers, request.GET.get("page", ""))
+    return render(request, "shop/catalogue.html", context)
 
 
 def seller(request: HttpRequest, slug: str) -> HttpResponse:
     seller = get_object_or_404(Seller, slug=slug)
-    return render(request, "shop/seller.html", {"seller": seller} | _page(request, seller=seller))
+    page = page_of([LISTED.filter(seller=seller)], request.GET.get("page", ""))
+    return render(request, "shop/seller.html", {"seller": seller} | page)
 
 
 def product(request: HttpRequest, slug: str) -> HttpResponse:
@@ -47,9 +49,3 @@ def product(request: HttpRequest, slug: str) -> HttpResponse:
         "max_quantity": min(MAX_QUANTITY, max((variant.stock for variant in variants), default=0)),
     }
     return render(request, "shop/product.html", context)
-
-
-def _page(request: HttpRequest, **filters: Any) -> dict[str, Any]:
-    paginator = Paginator(CARDS.filter(**filters), PAGE_SIZE)
-    paginator.count = LISTED.filter(**filters).count()  # without the cards' subqueries
-    return {"page": paginator.get_page(request.GET.get("page"))}
