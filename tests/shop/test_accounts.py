@@ -4,8 +4,9 @@ from unittest.mock import patch
 
 import pytest
 
-from shop.models import User
-from tests.factories import PASSWORD, make_customer, make_product
+from shop.mail import send_due_mail
+from shop.models import Mail, User
+from tests.factories import PASSWORD, ago, make_customer, make_product
 
 pytestmark = pytest.mark.django_db
 
@@ -18,6 +19,15 @@ def register(client, **changes):
 def sign_in(client, email, password=PASSWORD):
     client.post("/accounts/login/", {"login": email, "password": password})
     return "_auth_user_id" in client.session
+
+
+@pytest.fixture
+def delivered(mailoutbox):
+    def deliver():
+        send_due_mail()
+        return mailoutbox[-1]
+
+    return deliver
 
 
 def link_in(mail):
@@ -65,21 +75,21 @@ def test_a_display_name_stays_text(client):
     assert "<b>Bold" not in page
 
 
-def test_the_emailed_link_confirms_the_address(client, mailoutbox, history_changes):
+def test_the_emailed_link_confirms_the_address(client, delivered, history_changes):
     register(client)
-    client.post(link_in(mailoutbox[0]))
+    client.post(link_in(delivered()))
     user = User.objects.get()
     assert user.email_confirmed_at is not None
     assert history_changes == [user.pk]
 
 
-def test_a_new_address_replaces_the_old_once_it_is_confirmed(client, mailoutbox):
+def test_a_new_address_replaces_the_old_once_it_is_confirmed(client, delivered):
     register(client)
     asked = client.post("/accounts/email/", {"email": "other@example.com", "action_add": ""})
     assert asked.url.startswith("/accounts/reauthenticate/")
     client.post(asked.url, {"password": PASSWORD}, follow=True)
     assert User.objects.get().email == "new@example.com"
-    client.post(link_in(mailoutbox[-1]))
+    client.post(link_in(delivered()))
     assert User.objects.get().email == "other@example.com"
 
 
@@ -90,30 +100,31 @@ def test_another_accounts_address_cannot_be_taken(client):
 
 
 @pytest.mark.parametrize("failure", [ConnectionRefusedError, TimeoutError, SMTPServerDisconnected])
-def test_registration_stands_when_mail_is_down(client, failure):
+def test_registration_stands_when_mail_is_down_and_the_mail_goes_later(client, delivered, failure):
     with patch("django.core.mail.EmailMessage.send", side_effect=failure):
-        page = register(client).text
-    assert "could not send you an email" in page
-    assert "Confirmation email sent" not in page
+        register(client)
+        send_due_mail()
+    Mail.objects.filter(attempts=1, sent_at=None).update(due_at=ago(minutes=1))
+    assert "/confirm-email/" in link_in(delivered())
     assert client.get("/orders/").status_code == 200
 
 
-def test_a_forgotten_password_is_reset_by_email(client, mailoutbox):
+def test_a_forgotten_password_is_reset_by_email(client, delivered):
     customer = make_customer()
     client.post("/accounts/password/reset/", {"email": customer.email})
-    form_url = client.get(link_in(mailoutbox[0])).url
+    form_url = client.get(link_in(delivered())).url
     client.post(form_url, {"password1": "another-for-tests-2", "password2": "another-for-tests-2"})
     assert not sign_in(client, customer.email)
     assert sign_in(client, customer.email, "another-for-tests-2")
 
 
 @pytest.mark.parametrize("email", ["known@example.com", "unknown@example.com"])
-def test_reset_mail_ignores_the_host_header(client, mailoutbox, settings, email):
+def test_reset_mail_ignores_the_host_header(client, delivered, settings, email):
     settings.SITE_URL, settings.ALLOWED_HOSTS = "https://shop.example.com", ["*"]
     make_customer(email="known@example.com")
     client.post("/accounts/password/reset/", {"email": email}, headers={"host": "elsewhere.example:81"})
-    assert link_in(mailoutbox[0]).startswith("https://shop.example.com/accounts/")
-    assert "elsewhere" not in mailoutbox[0].subject + mailoutbox[0].body
+    assert link_in(delivered()).startswith("https://shop.example.com/accounts/")
+    assert "elsewhere" not in delivered().subject + delivered().body
 
 
 def test_five_wrong_passwords_lock_sign_in(client):
