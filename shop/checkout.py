@@ -1,55 +1,41 @@
 """Turning a cart into an order."""
 
-import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from decimal import Decimal
 from uuid import UUID
 
-from django.conf import settings
 from django.db import transaction
 
+from shop import addresses
+from shop.addresses import Address
+from shop.discounts import count_use, lock_discount
 from shop.models import Cart, CartLine, Order, OrderLine, PaymentMethod, User, Variant
+from shop.order_mail import tell_buyer
 from shop.payments import mark_paid, payment_methods
+from shop.pricing import Quote, quote_for
 from shop.stock import adjust_stock
+
+__all__ = ["Address", "CheckoutRefused", "Quote", "place_order"]
+TOO_LARGE = Decimal(10) ** 10  # for the database's twelve digits
 
 
 class CheckoutRefused(Exception):
     """Nothing was ordered or charged. The message says why, in words for the customer."""
 
 
-@dataclass(frozen=True)
-class Address:
-    recipient: str
-    street: str
-    city: str
-    postcode: str
-    country: str
-
-
-@dataclass(frozen=True)
-class Quote:
-    """What a cart costs now."""
-
-    lines: list[CartLine]
-
-    @property
-    def total(self) -> Decimal:
-        return sum((line.total for line in self.lines), Decimal(0))
-
-    @property
-    def can_be_bought(self) -> bool:
-        return bool(self.lines) and not any(line.shortage for line in self.lines)
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes with any item, quantity or price, so that checkout can tell what the customer was shown."""
-        terms = sorted(f"{line.variant_id} {line.quantity} {line.variant.price:.2f}" for line in self.lines)
-        return hashlib.sha256(f"{settings.CURRENCY} {terms}".encode()).hexdigest()
-
-
 @transaction.atomic
-def place_order(*, customer: User, token: UUID, agreed_quote: str, address: Address, payment_method: str) -> Order:
-    """Order the customer's cart, if it still has the fingerprint `agreed_quote`.
+def place_order(
+    *,
+    customer: User,
+    token: UUID,
+    agreed_quote: str,
+    address: Address,
+    payment_method: str,
+    shipping_method: int | None = None,
+    discount_code: str = "",
+    save_address: bool = False,
+) -> Order:
+    """Order the customer's cart, if `quote_for` with the same choices still has the fingerprint `agreed_quote`.
 
     Repeating a `token` returns the order that it first placed. Raises CheckoutRefused.
     """
@@ -62,30 +48,44 @@ def place_order(*, customer: User, token: UUID, agreed_quote: str, address: Addr
     if payment_method not in payment_methods():
         raise CheckoutRefused("That way of paying is not available.")
 
-    quote = _locked_quote(cart)
+    lines = _locked_lines(cart)
+    lock_discount(code=discount_code)  # after the variants, as when an order is cancelled
+    quote = quote_for(
+        lines=lines,
+        customer=customer,
+        country=address.country,
+        shipping_method=shipping_method,
+        discount_code=discount_code,
+    )
     _check(quote, agreed_quote)
     order = Order.objects.create(
         customer=customer,
         checkout_token=token,
         payment_method=payment_method,
-        currency=settings.CURRENCY,
-        total=quote.total,
+        discount=quote.discount,
+        **quote.terms,
         **asdict(address),
     )
     OrderLine.objects.bulk_create(_frozen(line, order) for line in quote.lines)
     for line in quote.lines:
         adjust_stock(variant=line.variant, by=-line.quantity)
     cart.lines.all().delete()
-    if payment_method == PaymentMethod.TEST:
+    if quote.discount:
+        count_use(discount=quote.discount)
+    if save_address:
+        addresses.save_address(customer=customer, address=address)
+    if payment_method == PaymentMethod.TEST or not order.total:
         mark_paid(order=order)
+    elif payment_method != PaymentMethod.CARD:  # a card order is confirmed when it is paid
+        tell_buyer(order=order, template="order_confirmed")
     return order
 
 
-def _locked_quote(cart: Cart) -> Quote:
+def _locked_lines(cart: Cart) -> list[CartLine]:
     # Every checkout locks variants in the same order, so that two cannot deadlock.
     variants = Variant.objects.filter(pk__in=cart.lines.values("variant")).order_by("pk")
     list(variants.select_for_update(no_key=True).values_list("pk"))
-    return Quote(list(cart.lines.select_related("variant__product")))
+    return list(cart.lines.select_related("variant__product"))
 
 
 def _check(quote: Quote, agreed_quote: str) -> None:
@@ -94,9 +94,13 @@ def _check(quote: Quote, agreed_quote: str) -> None:
     for line in quote.lines:
         if line.shortage:
             raise CheckoutRefused(f"{line.variant.product}: {line.shortage}")
+    if quote.problems:
+        raise CheckoutRefused(" ".join(quote.problems.values()))
+    if max(quote.total, quote.subtotal) >= TOO_LARGE:
+        raise CheckoutRefused("This order is too large. Please split it into smaller ones.")
     if quote.fingerprint != agreed_quote:
         raise CheckoutRefused(
-            "A price or an item changed while you were checking out. Nothing has been charged: please check your order."
+            "The items, prices, shipping or tax have changed. Nothing has been charged: please check the total."
         )
 
 
@@ -110,6 +114,6 @@ def _frozen(line: CartLine, order: Order) -> OrderLine:
         product_name=product.name,
         variant_name=variant.name,
         sku=variant.sku,
-        unit_price=variant.price,
+        unit_price=line.unit_price,
         quantity=line.quantity,
     )

@@ -8,6 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Upper
+from django_countries import countries
 from django_countries.fields import CountryField
 
 NOT_NEGATIVE = [MinValueValidator(Decimal(0))]
@@ -30,6 +31,10 @@ class ShippingMethod(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def delivers_to(self, country: str) -> bool:
+        """With no country chosen yet, every method is still possible."""
+        return not country or not self.countries or country in self.countries
+
 
 class TaxRate(models.Model):
     country = CountryField(unique=True)
@@ -41,7 +46,7 @@ class TaxRate(models.Model):
         ordering = ["country"]
 
     def __str__(self) -> str:
-        return f"{self.name} in {self.country.name}"
+        return f"{self.name} in {countries.name(self.country)}"
 
 
 class Discount(models.Model):

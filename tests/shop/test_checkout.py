@@ -1,5 +1,6 @@
 import runpy
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from decimal import Decimal
 from threading import Barrier
 
@@ -7,10 +8,16 @@ import pytest
 from django.db import connection
 
 from shop.checkout import CheckoutRefused, place_order
-from shop.models import CartLine, Order, Payment, Product
+from shop.models import CartLine, Discount, Mail, Order, Payment, Product, SavedAddress, ShippingMethod, TaxRate
 from shop.payments import PaymentRefused, mark_paid, mark_refunded
 from tests.factories import make_customer, make_paid_order, make_product
-from tests.shop.shopping import checkout_form, fill_cart
+from tests.shop.shopping import ADDRESS, checkout_form, fill_cart
+from tests.shop.stripe_stand_in import standing_in
+
+
+@pytest.fixture
+def stand_in(settings, monkeypatch):
+    yield from standing_in(settings, monkeypatch)
 
 
 def stock_of(product):
@@ -182,3 +189,97 @@ def test_customers_see_only_their_own_orders(customer, client):
     mine, theirs = make_paid_order(customer, kettle), make_paid_order(make_customer(), kettle)
     assert list(client.get("/orders/").context["page"]) == [mine]
     assert client.get(theirs.get_absolute_url()).status_code == 404
+
+
+def test_a_code_with_three_uses_gives_ten_parallel_buyers_three_orders(transactional_db):
+    Discount.objects.create(code="FEW", percent=10, most_uses=3)
+    orders = all_at_once([fill_cart(make_customer(), make_product(), discount_code="few") for _ in range(10)])
+    assert (orders.count(None), Order.objects.count(), Discount.objects.get().uses) == (7, 3, 3)
+
+
+@pytest.mark.parametrize("method", ["bank_transfer", "on_delivery"])
+def test_a_shop_with_no_set_up_takes_an_order_and_confirms_it_once(customer, client, method):
+    fill_cart(customer, make_product(price="20.00"))
+    form = checkout_form(client.get("/checkout/"), payment_method=method)
+    client.post("/checkout/", form)
+    assert "<b>$20.00</b>" in client.post("/checkout/", form, follow=True).text
+    assert Mail.objects.get().key == f"order_confirmed {Order.objects.get().pk}"
+
+
+def test_an_order_stands_while_mail_is_down_and_its_confirmation_waits(transactional_db, monkeypatch):
+    def down(*args):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", down)
+    order = place_order(**fill_cart(make_customer(), make_product()))
+    assert Order.objects.get() == order
+    assert Mail.objects.get().sent_at is None
+
+
+def test_a_country_that_changes_the_total_is_shown_before_anything_is_ordered(customer, client):
+    TaxRate.objects.create(country="DE", name="VAT", percent=19)
+    fill_cart(customer, make_product(price="100.00"))
+    page = client.post("/checkout/", checkout_form(client.get("/checkout/"), country="DE"))
+    assert "$119.00" in page.text
+    assert not Order.objects.exists()
+    assert "VAT (19%)" in client.post("/checkout/", checkout_form(page, country="DE"), follow=True).text
+    assert Order.objects.get().total == 119
+
+
+def test_updating_the_total_keeps_what_was_typed_and_orders_nothing(customer, client):
+    Discount.objects.create(code="TEN", percent=10)
+    ShippingMethod.objects.create(name="Post", price=3)
+    express = ShippingMethod.objects.create(name="Express", price=9)
+    fill_cart(customer, make_product(price="50.00"))
+    choices = {"discount_code": "ten", "shipping_method": express.pk}
+    page = client.post("/checkout/", checkout_form(client.get("/checkout/"), update="", city="", **choices))
+    assert "$54.00" in page.text
+    assert ADDRESS.street in page.text
+    assert not page.context["form"].errors
+    client.post("/checkout/", checkout_form(page, **choices))
+    assert (Order.objects.get().total, Order.objects.get().shipping_name) == (54, "Express")
+
+
+def test_trying_code_after_code_is_limited(customer, client):
+    assert [client.post("/checkout/", {"discount_code": n + 1}).status_code for n in range(31)][-2:] == [302, 429]
+
+
+def test_a_card_order_goes_to_stripe_and_can_be_paid_from_its_page(customer, client, stand_in):
+    fill_cart(customer, make_product())
+    sent = client.post("/checkout/", checkout_form(client.get("/checkout/"), payment_method="card"))
+    page = Order.objects.get().get_absolute_url()
+    assert sent.url.startswith(f"{stand_in.url}/pay/")
+    assert not Mail.objects.exists()
+    assert "Pay now" in client.get(page).text
+    assert client.post(f"{page}pay/").url == sent.url
+    client.force_login(make_customer())
+    assert client.post(f"{page}pay/").status_code == 404
+
+
+def test_a_card_order_waits_when_stripe_refuses(customer, client, stand_in, settings):
+    settings.STRIPE_SECRET_KEY = "sk_test_wrong"
+    fill_cart(customer, make_product())
+    page = client.post("/checkout/", checkout_form(client.get("/checkout/"), payment_method="card"), follow=True)
+    assert "could not open the card payment page" in page.text
+    assert "Pay now" in page.text
+
+
+def test_a_saved_address_is_kept_once_and_offered_next_time(customer, client):
+    for street in ("1 First Street", "2 Second Street", "2 Second Street"):
+        fill_cart(customer, make_product())
+        client.post("/checkout/", checkout_form(client.get("/checkout/"), street=street, save_address="on"))
+    _, older = customer.addresses.all()
+    fill_cart(customer, make_product())
+    assert 'value="2 Second Street"' in client.get("/checkout/").text
+    assert 'value="1 First Street"' in client.post("/checkout/", {"saved": older.pk}).text
+
+
+def test_customers_edit_and_remove_only_their_own_addresses(customer, client):
+    theirs = SavedAddress.objects.create(customer=make_customer(), **asdict(ADDRESS))
+    for action in ("", "remove/"):
+        assert client.post(f"/accounts/addresses/{theirs.pk}/{action}", asdict(ADDRESS)).status_code == 404
+    client.post("/accounts/addresses/", asdict(ADDRESS))
+    client.post(f"/accounts/addresses/{customer.addresses.get().pk}/", asdict(ADDRESS) | {"city": "Newtown"})
+    assert "Newtown" in client.get("/accounts/addresses/").text
+    client.post(f"/accounts/addresses/{customer.addresses.get().pk}/remove/")
+    assert SavedAddress.objects.get() == theirs
