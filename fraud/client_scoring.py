@@ -80,6 +80,6 @@ def _index_texts(client: Client, reviews: list[ClientReview]) -> list[list[Clien
 def _model(client_id: int, feedback_count: int) -> Model:
     """The shipped model with this client's counts. `feedback_count` only tells the cache when they change."""
     labels = ClientReview.objects.filter(client=client_id, is_fake__isnull=False, measurements__isnull=False)
-    rows = list(labels.order_by("-pk").values_list("measurements", "is_fake")[:MOST_LABELS])
+    rows: list[Any] = list(labels.order_by("-pk").values_list("measurements", "is_fake")[:MOST_LABELS])
     measured, fake = [row[0] for row in rows], [row[1] for row in rows]
     return shipped_model().counted(Labelled.of(measured, fake, np.ones(len(rows)), range(len(rows))))

@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from fraud.clients import forget_for_client, label_for_client, score_for_client
+from fraud.learning import standing_labels
+from fraud.models import Assessment, Client, Policy
+from fraud.scoring import score_pending
+from tests.factories import make_product, post_review
+from tests.fraud.core.histories import COMPLAINT
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def clients():
+    return [Client.objects.create(name=name) for name in ("One", "Another")]
+
+
+def verdict(client, review_id, **columns):
+    return score_for_client(client=client, reviews=[{"review_id": review_id, "reviewer": review_id} | columns])[0]
+
+
+def test_a_burst_is_held_whether_it_comes_in_one_batch_or_one_by_one(clients):
+    now = timezone.now()
+    facts = {"product": "kettle", "stars": 1, "paid": False, "text": "", "opened_at": now}
+    burst = [{"review_id": f"{n}", "reviewer": f"{n}", "at": now + timedelta(minutes=n)} | facts for n in range(13)]
+    assert {v["verdict"] for v in score_for_client(client=clients[0], reviews=burst)} == {"hold"}
+    singly = [score_for_client(client=clients[1], reviews=[review])[0]["verdict"] for review in burst]
+    assert (singly[0], singly[-1]) == ("publish", "hold")
+
+
+def test_no_history_crosses_between_clients_or_to_the_storefront(clients):
+    assert verdict(clients[0], "a", text=COMPLAINT)["flags"] == []
+    assert verdict(clients[0], "b", text=COMPLAINT)["flags"] == ["duplicate"]
+    assert verdict(clients[1], "c", text=COMPLAINT)["flags"] == []
+    post_review(make_product(), text=COMPLAINT)
+    score_pending()
+    assert Assessment.objects.get().verdict.flags == []
+
+
+def test_feedback_teaches_only_its_own_clients_model_and_can_be_forgotten(clients):
+    def chances():
+        return [
+            verdict(client, "probe", location="fr", delivery_country="gb")["fake_probability"] for client in clients
+        ]
+
+    before = chances()
+    verdict(clients[0], "a", location="fr", delivery_country="gb")
+    label_for_client(client=clients[0], review_id="a", is_fake=True)
+    after = chances()
+    assert after[0] > before[0]
+    assert after[1] == before[1]
+    assert len(standing_labels(Policy.current())[0]) == 0
+    forget_for_client(client=clients[0], review_id="a")
+    assert chances() == before
+
+
+def test_a_retry_counts_once(clients):
+    assert verdict(clients[0], "a", text=COMPLAINT) == verdict(clients[0], "a", text=COMPLAINT)
+    assert clients[0].reviews.count() == 1
