@@ -1,0 +1,38 @@
+"""What every importer takes and gives, so that the commands and the admin's upload can run any of them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
+
+
+@dataclass(frozen=True)
+class Options:
+    dry_run: bool = False
+    date_order: str | None = None
+    mapping: dict[str, str] = field(default_factory=dict)  # Candor's name for a column: the file's
+    download_pictures: bool = False
+    # Opens a named stage of progress. Call what it yields with (done, total).
+    step: Step = lambda description: nullcontext(lambda done, total: None)
+
+
+@dataclass
+class Summary:
+    layout: str
+    counts: Counter[str] = field(default_factory=Counter)  # by singular noun, in the order in which they are said
+    notes: list[str] = field(default_factory=list)  # whatever was not taken exactly as it stood
+    placeholders: list[str] = field(default_factory=list)  # names of the hidden products made for unknown ones
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in self.counts.items())
+
+
+@contextmanager
+def all_or_nothing(options: Options) -> Iterator[None]:
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(options.dry_run)
