@@ -1,9 +1,9 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Exists, Min, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Exists, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -37,7 +37,7 @@ class CatalogueAdmin(admin.ModelAdmin):
 
 @admin.register(Seller)
 class SellerAdmin(CatalogueAdmin):
-    list_display = ["name", "slug", "its_products"]
+    list_display = ["name", "slug", "is_suspended", "its_products"]
     fields = ["name", "slug", "about"]
 
 
@@ -57,6 +57,7 @@ class VariantForm(forms.ModelForm):
     class Meta:
         model = Variant
         fields = ["name", "sku", "price", "position"]
+        widgets = {"name": forms.TextInput(attrs={"size": 16}), "sku": forms.TextInput(attrs={"size": 14})}
 
     def save(self, commit: bool = True) -> Variant:
         variant = super().save(commit=False)
@@ -89,11 +90,16 @@ class PictureForm(forms.ModelForm):
     class Meta:
         model = Picture
         fields = ["description"]
+        widgets = {"description": forms.TextInput(attrs={"size": 30})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.initial |= {"image": self.instance.image, "position": self.instance.position}
+
+    def has_changed(self) -> bool:
+        """A spare row with nothing but a position is still empty."""
+        return super().has_changed() and bool(self.instance.pk or self.changed_data != ["position"])
 
     def clean_image(self) -> Any:
         if isinstance(file := self.cleaned_data["image"], UploadedFile):
@@ -127,6 +133,14 @@ class PictureInline(admin.TabularInline):
         return _preview(picture.image.name, height=72) if picture.pk else ""
 
 
+class ProductForm(forms.ModelForm):
+    def clean(self) -> None:
+        super().clean()
+        seller = self.cleaned_data.get("seller")
+        if seller and seller.is_suspended and self.cleaned_data.get("is_listed"):
+            self.add_error("is_listed", f"{seller} is suspended, so its products cannot be listed.")
+
+
 class StockFilter(admin.SimpleListFilter):
     title = parameter_name = "stock"
 
@@ -141,6 +155,7 @@ class StockFilter(admin.SimpleListFilter):
 
 @admin.register(Product)
 class ProductAdmin(CatalogueAdmin):
+    form = ProductForm
     list_display = ["cover", "name", "price", "stock", "seller", "category", "is_listed"]
     list_display_links = ["name"]
     list_select_related = ["seller", "category"]
@@ -160,7 +175,6 @@ class ProductAdmin(CatalogueAdmin):
             .get_queryset(request)
             .annotate(
                 cover_name=cover_of("pk"),
-                price_from=Subquery(variants.annotate(least=Min("price")).values("least")),
                 total_stock=Subquery(variants.annotate(total=Sum("stock")).values("total")),
             )
         )
@@ -170,23 +184,23 @@ class ProductAdmin(CatalogueAdmin):
         return _preview(product.cover_name, height=40)
 
     @admin.display(description="Price from")
-    def price(self, product: Any) -> str | None:
-        return None if product.price_from is None else money(product.price_from)
+    def price(self, product: Product) -> str | None:
+        return None if product.lowest_price is None else money(product.lowest_price)
 
     def stock(self, product: Any) -> int:
         return product.total_stock or 0
 
     @admin.action(description="Show selected products in the shop", permissions=["change"])
     def list_products(self, request: HttpRequest, products: QuerySet[Product]) -> None:
-        self._set_listed(request, products, is_listed=True)
+        if products.filter(seller__is_suspended=True).exists():
+            self.message_user(request, "The products of suspended sellers stay hidden.", messages.WARNING)
+        self._set_listed(request, products.filter(seller__is_suspended=False), is_listed=True)
 
     @admin.action(description="Hide selected products from the shop", permissions=["change"])
     def unlist_products(self, request: HttpRequest, products: QuerySet[Product]) -> None:
         self._set_listed(request, products, is_listed=False)
 
     def _set_listed(self, request: HttpRequest, products: QuerySet[Product], *, is_listed: bool) -> None:
-        changed = list(products.exclude(is_listed=is_listed))
-        for product in changed:
-            product.is_listed = is_listed
-            product.save(update_fields=["is_listed"])
-        self.message_user(request, f"Products {'shown' if is_listed else 'hidden'}: {len(changed):,}.")
+        # Once staff have chosen, the end of a seller's suspension no longer lists the product.
+        count = products.update(is_listed=is_listed, is_suspended=False)
+        self.message_user(request, f"Products {'shown' if is_listed else 'hidden'}: {count:,}.")
