@@ -40,7 +40,10 @@ def _has_words(query: str, *, names_only: bool) -> Q:
     words = [word for word in UNSPACED.sub(r" \1 ", plain).split() if any(map(str.isalnum, word))][:MAX_WORDS]
     if not words:
         return Q(pk__isnull=True)
-    conditions = [Q(name__contains=word) for word in words if UNSPACED.match(word)]
+    conditions = []
+    if substrings := [Q(name__contains=word) for word in words if UNSPACED.match(word)]:
+        # As a subquery it reads the table in stored order, which is quicker than the order of a list's index.
+        conditions.append(Q(pk__in=Product.objects.filter(*substrings).values("pk")))
     if indexed := [word for word in words if not UNSPACED.match(word)]:
         conditions.append(Q(pk__in=_from_index(indexed, names_only=names_only)))
     return Q(*conditions)
