@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.widgets import AdminIntegerFieldWidget
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Exists, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
@@ -49,9 +50,13 @@ class CategoryAdmin(CatalogueAdmin):
 class VariantForm(forms.ModelForm):
     """Takes a change of stock and not a total, because customers go on buying while the page is open."""
 
-    price = forms.DecimalField(min_value=0, max_digits=12, decimal_places=2)
+    price = forms.DecimalField(min_value=0, max_digits=12, decimal_places=2, widget=AdminIntegerFieldWidget)
     add_to_stock = forms.IntegerField(
-        required=False, min_value=-1_000_000, max_value=1_000_000, help_text="A negative number takes stock away."
+        required=False,
+        min_value=-1_000_000,
+        max_value=1_000_000,
+        widget=AdminIntegerFieldWidget,
+        help_text="A negative number takes stock away.",
     )
 
     class Meta:
@@ -95,7 +100,7 @@ class PictureForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial |= {"image": self.instance.image, "position": self.instance.position}
+            self.initial.update(image=self.instance.image, position=self.instance.position)
 
     def has_changed(self) -> bool:
         """A spare row with nothing but a position is still empty."""
@@ -156,9 +161,9 @@ class StockFilter(admin.SimpleListFilter):
 @admin.register(Product)
 class ProductAdmin(CatalogueAdmin):
     form = ProductForm
-    list_display = ["cover", "name", "price", "stock", "seller", "category", "is_listed"]
+    list_display = ["cover", "name", "price", "stock", "seller", "is_listed"]
     list_display_links = ["name"]
-    list_select_related = ["seller", "category"]
+    list_select_related = ["seller"]
     list_filter = ["is_listed", StockFilter, "category"]
     search_fields = ["name", "variants__sku__exact"]
     search_help_text = "Part of a name, or a whole SKU."
