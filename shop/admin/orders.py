@@ -14,6 +14,7 @@ from shop.admin.steps import STEPS
 from shop.fulfilment import REFUSALS, receive_payment
 from shop.models import Order, OrderLine, Payment, Refund
 from shop.payments import PaymentRefused
+from shop.templatetags.storefront import money
 
 MOST_LISTED = 10_000
 
@@ -56,7 +57,7 @@ class RefundInline(RecordInline):
 
 @admin.register(Order)
 class OrderAdmin(admin.ModelAdmin):
-    list_display = ["__str__", "placed_at", "customer", "total", "currency", "payment_method", "status"]
+    list_display = ["__str__", "status", "amount", "payment_method", "customer", "placed_at"]
     list_select_related = ["customer"]
     list_filter = ["status", "payment_method"]
     search_fields = ["recipient"]
@@ -70,20 +71,15 @@ class OrderAdmin(admin.ModelAdmin):
     show_facets = admin.ShowFacets.NEVER
     search_help_text = "An order's number, a customer's whole email address, or part of the recipient's name."
     fieldsets = [
-        (None, {"fields": [("status", "payment_method"), ("customer", "placed_at")]}),
-        ("Delivery", {"fields": ["recipient", "street", ("city", "postcode"), "country", ("shipped_at", "tracking")]}),
-        (
-            "Amounts",
-            {
-                "fields": [
-                    ("discount_amount", "discount_code"),
-                    ("shipping_amount", "shipping_name"),
-                    ("tax_amount", "tax_name", "tax_included"),
-                    ("total", "currency"),
-                ]
-            },
-        ),
+        (None, {"fields": ["status", "customer", "placed_at", "payment_method", "total", "currency"]}),
+        ("Delivery", {"fields": ["recipient", "street", "city", "postcode", "country", "shipping_name"]}),
+        ("Dispatch", {"fields": ["shipped_at", "tracking"]}),
+        ("Amounts", {"fields": ["discount_code", "discount_amount", "shipping_amount", "tax_amount", "tax_included"]}),
     ]
+
+    @admin.display(description="Total")
+    def amount(self, order: Order) -> str:
+        return money(order.total, order.currency)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Order], search_term: str
