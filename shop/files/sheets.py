@@ -1,13 +1,14 @@
-"""A delimited file as named columns of text, however it was saved."""
+"""A spreadsheet as named columns of text, however it was saved."""
 
 import csv
 import gzip
 import io
 import re
+import zipfile
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 from numpy.typing import NDArray
+from python_calamine import CalamineError, CalamineWorkbook
 
 Array = NDArray[Any]
+Rows = Iterator[tuple[int, list[str]]]  # each with the line on which it starts
 
 MOST_BYTES = 1 << 30  # after unzipping
 MOST_ROWS = 3_000_000
@@ -28,19 +31,27 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "gb18030"]
 class BadFile(Exception):
     """The message names the cause and, where there is one, the line and column."""
 
+    def __init__(self, message: str, *, header: Sequence[str] = (), problems: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.header = list(header)  # the file's own column names, when a mapping of them could mend it
+        self.problems = list(problems) or [message]  # all of them; the message holds only the first few
+
 
 @dataclass
 class Sheet:
     columns: dict[str, Array]
     lines: Array  # where each row starts in the file
     problems: list[tuple[int, str]] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)  # every column, known or not, as `name_of` spells it
+    titles: list[str] = field(default_factory=list)  # the same, as the file spells them
+    called: dict[str, str] = field(default_factory=dict)  # the file's name for a column, where it has another
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def complain(self, column: str, rows: Array, cause: str) -> None:
         self.problems += [
-            (line, f"line {line}, column {column}: {cell[:60]!r} {cause}")
+            (line, f"line {line}, column {self.called.get(column, column)}: {cell[:60]!r} {cause}")
             for line, cell in zip(self.lines[rows].tolist(), self.columns[column][rows], strict=True)
         ]
 
@@ -59,40 +70,123 @@ class Sheet:
 
     def refuse_if_faulty(self) -> None:
         if self.problems:
-            shown = [message for _, message in sorted(self.problems)[:SHOWN_PROBLEMS]]
-            hidden = len(self.problems) - len(shown)
-            raise BadFile("\n".join(shown + [f"and {hidden:,} more problems"] * bool(hidden)))
+            problems = [message for _, message in sorted(self.problems)]
+            shown, hidden = problems[:SHOWN_PROBLEMS], len(problems[SHOWN_PROBLEMS:])
+            raise BadFile("\n".join(shown + [f"and {hidden:,} more problems"] * bool(hidden)), problems=problems)
+
+    def unrecognised(self, cause: str) -> BadFile:
+        """The error to raise when no layout fits the header."""
+        return _unrecognised(cause, self.titles)
 
 
-def read_sheet(path: Path, known: Collection[str]) -> Sheet:
-    """The `known` columns of a CSV or TSV file, which may be gzipped. Other columns are ignored."""
+def name_of(title: str) -> str:
+    """A column's name, whatever its case and punctuation: "Body (HTML)" is body_html."""
+    return re.sub(r"[\W_]+", "_", title.casefold()).strip("_")
+
+
+def read_sheet(
+    path: Path, known: Collection[str], mapping: Mapping[str, str] | None = None, *, most_rows: int | None = None
+) -> Sheet:
+    """The `known` columns of an xlsx file, or of a CSV or TSV file, which may be gzipped. Others are ignored.
+
+    `mapping` gives the file's column for a known name.
+    """
+    mapped = {name_of(name): name_of(title) for name, title in (mapping or {}).items() if title}
+    if strangers := [name for name in mapped if name not in known]:
+        raise BadFile(f"no column can be mapped to {strangers[0]}; choose from: {', '.join(known)}")
+    sources = {name: name for name in known if name not in mapped.values()} | mapped
+    read = _workbook if path.suffix.lower() == ".xlsx" else _delimited
+    rows, most_rows = read(path, set(sources.values())), most_rows or MOST_ROWS
+    header_line, titles = next(rows)
+    header = [name_of(title) for title in titles]
+    if missing := [source for source in mapped.values() if source not in header]:
+        raise _unrecognised(f"there is no column named {missing[0]}", titles)
+    if set(header).isdisjoint(sources.values()):
+        raise _unrecognised(f"no header in the first {HEADER_WITHIN} lines names a known column", titles)
+    if twice := [source for source in sources.values() if header.count(source) > 1]:
+        raise BadFile(f"line {header_line}: there is more than one column named {twice[0]}")
+    kept, lines, problems = [], [], []
+    for line, row in rows:
+        if not "".join(row).strip():
+            continue
+        if len(row) < len(header) or "".join(row[len(header) :]).strip():
+            problems.append((line, f"line {line}: {len(row)} cells, but the header has {len(header)}"))
+        else:
+            kept.append(row)
+            lines.append(line)
+        if len(kept) + len(problems) > most_rows:
+            raise BadFile(f"the file has more than {most_rows:,} rows; split it")
+    places = {name: header.index(source) for name, source in sources.items() if source in header}
+    columns = {name: np.array([row[place].strip() for row in kept], dtype=object) for name, place in places.items()}
+    return Sheet(columns, np.array(lines, dtype=int), problems, header, titles, mapped)
+
+
+def _unrecognised(cause: str, titles: list[str]) -> BadFile:
+    names = ", ".join(title[:40] for title in titles[:60])
+    return BadFile(f"{cause}. Say which column is which with --map. The file has: {names}", header=titles)
+
+
+def _delimited(path: Path, known: set[str]) -> Rows:
     source = io.StringIO(_text_of(path), newline="")
     csv.field_size_limit(1 << 20)
-    skipped, delimiter, header = _find_header(list(islice(source, HEADER_WITHIN)), known)
-    if twice := [name for name in known if header.count(name) > 1]:
-        raise BadFile(f"line {skipped}: there is more than one column named {twice[0]}")
+    top = [line.rstrip("\r\n") for line in islice(source, HEADER_WITHIN)]
+    splits = [(number, delimiter) for number in range(len(top)) for delimiter in ",;\t|"]
+    number, delimiter = splits[_header_among([top[n].split(mark) for n, mark in splits], known)]
     source.seek(0)
-    reader = csv.reader(islice(source, skipped, None), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, lines, problems, line = [], [], [], skipped + 1
+    reader = csv.reader(islice(source, number + 1, None), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = number + 1
     try:
+        yield line, _titles(next(csv.reader([top[number]], delimiter=delimiter, skipinitialspace=True)))
+        line += 1
         for row in reader:
-            if "".join(row).strip():
-                if len(row) != len(header) and (len(row) < len(header) or "".join(row[len(header) :]).strip()):
-                    problems.append((line, f"line {line}: {len(row)} cells, but the header has {len(header)}"))
-                else:
-                    rows.append(row)
-                    lines.append(line)
-            line = skipped + reader.line_num + 1
-            if len(rows) > MOST_ROWS:
-                raise BadFile(f"the file has more than {MOST_ROWS:,} rows; split it")
+            yield line, row
+            line = number + reader.line_num + 2
     except csv.Error as error:
         raise BadFile(f"line {line}: {error}; look for a stray quotation mark") from error
-    columns = {
-        name: np.array([row[place].strip() for row in rows], dtype=object)
-        for place, name in enumerate(header)
-        if name in known
-    }
-    return Sheet(columns, np.array(lines, dtype=int), problems)
+
+
+def _workbook(path: Path, known: set[str]) -> Rows:
+    """The rows of whichever worksheet has the best header."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
+                raise BadFile(f"the file is larger than {MOST_BYTES >> 20:,} MB unzipped; split it")
+        book = CalamineWorkbook.from_path(path)
+        pages = [page for page in map(book.get_sheet_by_name, book.sheet_names) if page.height]
+    except (OSError, zipfile.BadZipFile, CalamineError) as error:
+        raise BadFile(getattr(error, "strerror", None) or f"it is not an Excel workbook ({error})") from error
+    tops = [
+        (page, number, [*map(_typed_text, row)])
+        for page in pages
+        for number, row in enumerate(islice(page.iter_rows(), HEADER_WITHIN))
+    ]
+    page, number, cells = tops[_header_among([cells for *_, cells in tops], known)]
+    rest = ([*map(_typed_text, row)] for row in islice(page.iter_rows(), number + 1, None))
+    return enumerate(chain([_titles(cells)], rest), start=number + 1)
+
+
+def _typed_text(cell: object) -> str:
+    """A workbook keeps every number as a float, an id among them."""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _header_among(rows: list[list[str]], known: set[str]) -> int:
+    """The first row that names the most known columns or, where none names any, the first of the widest."""
+    names = [{name_of(cell) for cell in row} - {""} for row in rows]
+    if not any(names):
+        raise BadFile("the file is empty")
+    scores = [len(known & row) for row in names]
+    if not any(scores):
+        # Prose is cut at its commas too, but it has digits or long runs of words, as titles seldom do.
+        scores = [sum(len(name) < 40 and not name[0].isdigit() for name in row) for row in names]
+    return scores.index(max(scores))
+
+
+def _titles(cells: list[str]) -> list[str]:
+    titles = [cell.strip() for cell in cells]
+    while titles and not titles[-1]:
+        titles.pop()
+    return titles
 
 
 def _text_of(path: Path) -> str:
@@ -108,24 +202,3 @@ def _text_of(path: Path) -> str:
     if match is None:
         raise BadFile("it is not a text file; save it as CSV in UTF-8")
     return str(match)
-
-
-def _find_header(lines: list[str], known: Collection[str]) -> tuple[int, str, list[str]]:
-    """The line number, separator and column names of the first line that names the most known columns."""
-    candidates = [
-        (number, delimiter, [_name(cell) for cell in line.rstrip("\r\n").rstrip(delimiter).split(delimiter)])
-        for number, line in enumerate(lines, start=1)
-        for delimiter in ",;\t|"
-    ]
-    best = max(candidates, key=lambda candidate: len(set(known) & set(candidate[2])), default=None)
-    if best is None:
-        raise BadFile("the file is empty")
-    number, delimiter, names = best
-    if set(known).isdisjoint(names):
-        raise BadFile(f"no header in the first {HEADER_WITHIN} lines names any of: {', '.join(known)}")
-    header = next(csv.reader([lines[number - 1].rstrip("\r\n").rstrip(delimiter)], delimiter=delimiter))
-    return number, delimiter, [_name(cell) for cell in header]
-
-
-def _name(cell: str) -> str:
-    return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
