@@ -68,7 +68,8 @@ def test_only_raster_pictures_can_be_uploaded(client):
         ("d.png", png.getvalue()),
     ]:
         save_product(client, kettle, {"pictures-0-image": SimpleUploadedFile(name, content)})
-    assert kettle.pictures.get().image.name == "products/d.png"
+    # Content decides, not the name: the two real pictures are kept, re-encoded.
+    assert [picture.image.name.rpartition(".")[2] for picture in kettle.pictures.all()] == ["webp", "webp"]
 
 
 def test_marking_paid_twice_records_one_payment(client):
