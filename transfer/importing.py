@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
+BATCH = 900  # rows in one statement
+
 Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
