@@ -9,7 +9,9 @@ from django.template.defaultfilters import floatformat
 from django.utils.timezone import localdate
 
 from reviews.reading import rating_of
+from shop.descriptions import description_text
 from shop.models import Picture, Product, Variant
+from shop.pictures import media_url
 
 SCALE = {"bestRating": 5, "worstRating": 1}
 
@@ -25,9 +27,9 @@ def describe_product(
             "@context": "https://schema.org",
             "@type": "Product",
             "name": product.name,
-            "description": product.description,
+            "description": description_text(product.description),
             "url": url,
-            "image": [urljoin(url, picture.image.url) for picture in pictures],
+            "image": [urljoin(url, media_url(picture.image.name)) for picture in pictures],
             "offers": [_offer(variant, product, url) for variant in variants],
             "aggregateRating": rating.count and average | {"ratingCount": rating.count},
             "review": [_review(review) for review in reviews],

@@ -31,6 +31,7 @@ def load(path: Path) -> None:
         with connection.cursor() as cursor:
             for table in connection.introspection.table_names():
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+            cursor.execute("DROP FUNCTION IF EXISTS shop_reprice")  # shop.triggers
         connection.close()
         _run("pg_restore", "--no-owner", "--no-acl", "--no-comments", "--single-transaction", str(path))
 
