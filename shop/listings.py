@@ -2,8 +2,8 @@
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from shop.checkout import Quote
 from shop.models import CartLine, Category, Picture, Product, Variant
+from shop.pricing import Quote
 
 
 def cover_of(product: str) -> Subquery:

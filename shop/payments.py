@@ -71,13 +71,6 @@ def check_refund(*, order: Order, amount: Decimal) -> None:
 
 
 @transaction.atomic
-def mark_refunded(*, order: Order) -> Refund:
-    """Record that all that was left of the payment was returned."""
-    lock(order)
-    return record_refund(order=order, amount=order.refundable)
-
-
-@transaction.atomic
 def cancel_order(*, order: Order) -> None:
     """Cancel an unpaid order, and release its stock and its use of a discount code. A repeat does nothing."""
     lock(order)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from reviews.writing import submit_review
 from shop.models import Category, Order, OrderLine, Payment, Product, Seller, User, Variant
+from shop.payments import record_refund
 
 PASSWORD = "only-for-tests-1"
 serial = count(1)
@@ -60,6 +61,10 @@ def make_paid_order(customer, product, *, at=None, **fields):
     )
     Payment.objects.create(order=order, amount=order.total, paid_at=at)
     return order
+
+
+def refund_in_full(*, order):
+    return record_refund(order=order, amount=order.total)
 
 
 def post_review(product, *, author=None, stars=4, **fields):

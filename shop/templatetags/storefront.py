@@ -2,6 +2,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
+from babel import Locale
+from babel.numbers import format_currency
 from django import template
 from django.conf import settings
 from django.core.paginator import Page
@@ -16,7 +18,7 @@ register = template.Library()
 register.filter(description_html)
 register.filter(description_text)
 
-SYMBOLS = {"EUR": "€", "GBP": "£", "INR": "₹", "USD": "$"}
+ENGLISH = Locale("en")
 
 
 @register.simple_tag
@@ -32,9 +34,7 @@ def cart_size(request: HttpRequest) -> int:
 
 @register.filter
 def money(amount: Decimal, currency: str = "") -> str:
-    currency = currency or settings.CURRENCY
-    symbol = SYMBOLS.get(currency, currency + "\N{NO-BREAK SPACE}")
-    return f"{symbol}{amount:,.2f}"
+    return format_currency(amount, currency or settings.CURRENCY, locale=ENGLISH)
 
 
 @register.filter

@@ -11,8 +11,7 @@ from reviews.models import Queue, Review, State
 from reviews.moderation import approve_review, reject_review
 from reviews.writing import edit_review
 from shop.accounts import change_name
-from shop.payments import mark_refunded
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import make_customer, make_moderator, make_product, post_review, refund_in_full
 from tests.fraud.core.histories import COMPLAINT
 from tests.fraud.shops import PRAISE, contribution, new_accounts, settle, states
 
@@ -90,7 +89,7 @@ def test_a_persons_decision_stands_whatever_comes_later():
     approve_review(review=approved, moderator=moderator)
     reject_review(review=rejected, moderator=moderator, reason="abusive")
     copy_twelve_times(product, device="one laptop")
-    mark_refunded(order=approved.order)
+    refund_in_full(order=approved.order)
     change_name(customer=rejected.author, display_name="Someone else")
     settle()
     decided = Review.objects.filter(pk__in=[approved.pk, rejected.pk]).order_by("pk")
@@ -100,7 +99,7 @@ def test_a_persons_decision_stands_whatever_comes_later():
 def test_one_refund_after_praise_raises_the_score_and_leaves_the_review_up():
     review = post_review(make_product(), stars=5, text=PRAISE)
     before = contribution(review, "Purchase")
-    mark_refunded(order=review.order)
+    refund_in_full(order=review.order)
     assert contribution(review, "Purchase") > before + 0.5
     assert states([review]) == [State.PUBLISHED]
 
@@ -110,14 +109,14 @@ def test_a_run_of_refunds_after_praise_takes_those_reviews_down_and_no_others():
     kept, *refunded = [post_review(product, stars=5, text=f"Lovely {n}") for n in range(6)]
     assert states(refunded) == [State.PUBLISHED] * 5
     for review in refunded:
-        mark_refunded(order=review.order)
+        refund_in_full(order=review.order)
     settle()
     assert states([kept, *refunded]) == [State.PUBLISHED] + [State.HELD] * 5
 
 
 def test_a_refund_after_a_complaint_leaves_it_up():
     review = post_review(make_product(), author=new_accounts(1)[0], stars=1, text=COMPLAINT)
-    mark_refunded(order=review.order)
+    refund_in_full(order=review.order)
     assert states([review]) == [State.PUBLISHED]
 
 

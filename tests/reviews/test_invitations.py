@@ -3,9 +3,8 @@ from django.test import Client
 
 from shop.fulfilment import ship_order
 from shop.models import Mail, Order
-from shop.payments import mark_refunded
 from shop.tasks import keep_house
-from tests.factories import ago, make_customer, make_paid_order, make_product
+from tests.factories import ago, make_customer, make_paid_order, make_product, refund_in_full
 
 pytestmark = pytest.mark.django_db
 INVITATIONS = Mail.objects.filter(subject__startswith="How was your order")
@@ -20,7 +19,7 @@ def shipped(buyer, *, days=8, **fields):
 
 def test_every_buyer_is_invited_once_a_week_after_dispatch_even_if_refunded():
     content, refunded = shipped(make_customer()), shipped(make_customer())
-    mark_refunded(order=refunded)
+    refund_in_full(order=refunded)
     shipped(make_customer(), days=6)
     shipped(make_customer(), imported_id="1001")
     for _ in range(2):

@@ -20,14 +20,14 @@ def pictured_product():
 
 
 @pytest.mark.parametrize("url", [*LISTS, "/cart/", "/checkout/", "/orders/"])
-def test_lists_make_six_queries_at_most_however_long_they_are(customer, client, url):
+def test_lists_make_few_queries_however_long_they_are(customer, client, url):
     counts = []
     for more in (1, 30):
         for product in [pictured_product() for _ in range(more)]:
             fill_cart(customer, product)
             make_paid_order(customer, product)
         counts.append(queries_for(client, url))
-    assert counts[0] == counts[1] <= 6
+    assert counts[0] == counts[1] <= (8 if url == "/checkout/" else 6)  # which also reads addresses, shipping and tax
 
 
 @pytest.mark.parametrize("url", LISTS)

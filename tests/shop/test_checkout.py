@@ -9,8 +9,8 @@ from django.db import connection
 
 from shop.checkout import CheckoutRefused, place_order
 from shop.models import CartLine, Discount, Mail, Order, Payment, Product, SavedAddress, ShippingMethod, TaxRate
-from shop.payments import PaymentRefused, mark_paid, mark_refunded
-from tests.factories import make_customer, make_paid_order, make_product
+from shop.payments import PaymentRefused, mark_paid
+from tests.factories import make_customer, make_paid_order, make_product, refund_in_full
 from tests.shop.shopping import ADDRESS, checkout_form, fill_cart
 from tests.shop.stripe_stand_in import standing_in
 
@@ -176,8 +176,8 @@ def test_a_bank_transfer_shows_how_to_pay_until_it_is_paid(customer, client, set
 def test_an_order_is_paid_once_and_refunded_once_and_each_is_announced(customer, history_changes):
     order = place_order(**fill_cart(customer, make_product(price="20.00")))
     with pytest.raises(PaymentRefused):
-        mark_refunded(order=order)
-    for step in (mark_paid, mark_refunded):
+        refund_in_full(order=order)
+    for step in (mark_paid, refund_in_full):
         assert step(order=order).amount == 20
         with pytest.raises(PaymentRefused):
             step(order=order)
