@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import datetime
 from hashlib import sha256
-from itertools import batched
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from shop.models import User
-from transfer.importing import BATCH
+from transfer.importing import batches
 
 STAND_IN_DOMAIN = "@imported.invalid"
 NAMELESS = "Imported customer"
@@ -43,7 +42,7 @@ def accounts_for(people: Iterable[Person]) -> dict[str, int]:
     for person in sorted(people, key=lambda person: person.seen_at):
         first.setdefault(person.email.lower(), person)
     ids: dict[str, int] = {}
-    for emails in batched(first, BATCH):
+    for emails in batches(first):
         ids.update(User.objects.filter(email__in=emails).values_list("email", "pk"))
         new = [_account(email, first[email]) for email in emails if email not in ids]
         ids.update((user.email, user.pk) for user in User.objects.bulk_create(new))

@@ -1,14 +1,17 @@
 """What every importer takes and gives, so that the commands and the admin's upload can run any of them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
 
 from django.db import transaction
 
 BATCH = 900  # rows in one statement
 
+T = TypeVar("T")
 Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
@@ -29,6 +32,11 @@ class Summary:
     notes: list[str] = field(default_factory=list)  # whatever was not taken exactly as it stood
     placeholders: list[str] = field(default_factory=list)  # names of the hidden products made for unknown ones
 
+    def note(self, what: str, names: list[str]) -> None:
+        """Say that `what` holds for these, if there are any, and name the first few."""
+        if names:
+            self.notes.append(f"{what} ({len(names):,}): {', '.join(names[:10])}{', …' * (len(names) > 10)}")
+
     def __str__(self) -> str:
         return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in self.counts.items())
 
@@ -38,3 +46,9 @@ def all_or_nothing(options: Options) -> Iterator[None]:
     with transaction.atomic():
         yield
         transaction.set_rollback(options.dry_run)
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, BATCH)):
+        yield batch
