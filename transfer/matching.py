@@ -78,6 +78,12 @@ class Catalogue:
         placeholders = (product for products in sharing for product in products if product.slug in self.placeholders)
         return None if reference.handle else next(placeholders, None)
 
+    def variant_of(self, product: Product, sku: str, name: str) -> Variant | None:
+        variants = self.variants[product.slug]
+        by_sku = [variant for variant in variants if sku and folded(variant.sku) == folded(sku)]
+        by_name = [variant for variant in variants if folded(full_name(product.name, variant.name)) == folded(name)]
+        return next((found[0] for found in (by_sku, by_name, variants) if len(found) == 1), None)
+
     def free_slug(self, text: str) -> str:
         slug = stem = slug_of(text)
         while slug in self.by_slug:
