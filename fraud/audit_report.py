@@ -79,12 +79,12 @@ def _products(audit: Audit) -> dict[str, Any]:
         [audit.product_of(row), _stars(rating), _stars(without), _change(without - rating), f"{bad:,}", f"{count:,}"]
         for row, count, bad, rating, without in shown.itertuples(index=False)
     ]
-    part = f"Showing {len(shown):,} of {len(products):,} products. " * (len(shown) < len(products))
+    part = f"The table lists {len(shown):,} of {len(products):,} products. "
     return {
         "title": "Ratings by product",
         "header": ["Product", "Rating", "Without suspects", "Change", "Suspect", "Reviews"],
         "rows": rows,
-        "note": f"{part}Products with the most suspect reviews come first. A review with no stars is in no rating.",
+        "note": f"{part}Those with the most suspect reviews come first. A review with no stars is in no rating.",
     }
 
 

@@ -46,7 +46,8 @@ class Command(BaseCommand):
         model = _model_in(options["model"]) if options["model"] else shipped_model()
         # A shop's model comes with that shop's decisions, which are its reviewers' track record.
         labels = learn or bool(options["model"])
-        reviews = reviews_in(file, self.stderr, labels=labels, date_order=options["date_order"])
+        mapping = dict(options["map"] or ())
+        reviews = reviews_in(file, self.stderr, labels=labels, date_order=options["date_order"], mapping=mapping)
         history = reviews.history
         if learn and not ((history.label == 0).any() and (history.label == 1).any()):
             raise CommandError("--learn needs a label column with both fake and genuine rows.")
@@ -70,7 +71,7 @@ class Command(BaseCommand):
                 _write_scores(out, reviews, list(rows))
         if page:
             with step(self.stderr, "Writing the report"):
-                ids, names = reviews.ids[history.source], _product_names(file)[history.source]
+                ids, names = reviews.ids[history.source], _product_names(file, mapping)[history.source]
                 audit = Audit(history, ids, names, scores.probability, reasons, groups)
                 page.write_text(report(audit, source=file.name), encoding="utf-8")
         written = " and ".join(map(str, results))
@@ -87,8 +88,8 @@ def _write_scores(out: Path, reviews: ReviewFile, rows: list[tuple[float, bool, 
             writer.writerow([as_text(review_id), f"{probability:.8f}", verdict, ";".join(flags), " ".join(reasons)])
 
 
-def _product_names(file: Path) -> Array:
-    _, sheet = read_layout(file, COLUMNS)
+def _product_names(file: Path, mapping: dict[str, str]) -> Array:
+    _, sheet = read_layout(file, COLUMNS, mapping)
     return sheet.first_of("product_name", "product_handle", "product_sku", "product_id")
 
 
