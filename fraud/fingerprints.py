@@ -1,9 +1,10 @@
 """The stored MinHash index."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
 
 from fraud.core.text.copies import SIMILAR, band_keys, jaccard, shingles
 from fraud.core.text.words import Text
@@ -11,6 +12,7 @@ from fraud.models import Fingerprint
 from reviews.models import Review, Revision
 from reviews.models.reviews import whole_text
 from reviews.states import locked
+from shop.files.batches import batched
 
 
 @transaction.atomic
@@ -24,6 +26,24 @@ def index_text(review_id: int) -> None:
         Fingerprint.objects.bulk_create(
             Fingerprint(review=review, key=key, written_at=written_at) for key in band_keys(hashes).tolist()
         )
+
+
+def index_new_texts(review_ids: Sequence[int]) -> None:
+    """For reviews that were never indexed or edited. It is SQL because building 16 models for each costs the most."""
+    rows = [
+        (review.pk, key, written_at)
+        for review in Review.objects.filter(pk__in=review_ids).only("title", "text", "created_at")
+        if len(hashes := _shingles(review))
+        for written_at in [connection.ops.adapt_datetimefield_value(review.created_at)]
+        for key in band_keys(hashes).tolist()
+    ]
+    with connection.cursor() as cursor:
+        for batch in batched(rows, 300):
+            values = ", ".join(["(%s, %s, %s)"] * len(batch))
+            cursor.execute(
+                f'INSERT INTO {Fingerprint._meta.db_table} (review_id, "key", written_at) VALUES {values}',
+                [value for row in batch for value in row],
+            )
 
 
 def _shingles(version: Review | Revision) -> np.ndarray:

@@ -3,6 +3,7 @@
 import random
 
 from django.db import transaction
+from django.utils import timezone
 from scipy.special import expit
 
 from fraud.core.hindsight import own_doing
@@ -30,6 +31,20 @@ def record(verdict: Verdict, model: Model, policy: Policy) -> None:
         _again(review, verdict, model, policy)
 
 
+def record_imported(verdicts: list[Verdict], policy: Policy) -> int:
+    """First verdicts, which change no state. Returns how many published suspects now wait for a second look."""
+    Verdict.objects.bulk_create(verdicts)
+    Assessment.objects.bulk_create(
+        Assessment(review_id=verdict.review_id, verdict_id=verdict.pk, probability=verdict.probability)
+        for verdict in verdicts
+    )
+    thin = [verdict.review_id for verdict in verdicts if "low_information" in verdict.flags]
+    Review.objects.filter(pk__in=thin).update(is_low_information=True)
+    suspects = [verdict.review_id for verdict in verdicts if verdict.probability >= policy.threshold]
+    published = Review.objects.filter(pk__in=suspects, state=State.PUBLISHED)
+    return published.update(queue=Queue.SECOND_LOOK, queued_at=timezone.now())
+
+
 def _first(review: Review, verdict: Verdict, policy: Policy) -> None:
     # Rewording a rejected review takes it back to a person, never past one.
     held = verdict.probability >= policy.threshold or (review.decision is not None and review.decision.is_rejection)
@@ -48,7 +63,8 @@ def _again(review: Review, verdict: Verdict, model: Model, policy: Policy) -> No
     if review.state != State.PUBLISHED or verdict.probability < policy.threshold:
         return
     then = verdicts.order_by("pk").values_list("measurements", flat=True)[0]
-    if expit(own_doing(model, then, verdict.measurements)) >= policy.threshold:
+    # Its readers have seen an imported review for years, so only a person takes one down.
+    if not review.imported_from and expit(own_doing(model, then, verdict.measurements)) >= policy.threshold:
         move(review, State.HELD)
         tell_held(review)
     elif review.queue in ("", Queue.SPOT_CHECK):

@@ -1,7 +1,7 @@
 """Where reviews are scored, for the first time and again. Safe to repeat."""
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,8 +10,10 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from fraud import news
+from fraud.core.arrays import Array
 from fraud.core.features import measure
 from fraud.core.hindsight import bears_on
+from fraud.core.text.copies import Copies
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
 from fraud.fingerprints import index_text
@@ -75,20 +77,7 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
     (view, slice_ids), (model, name) = load_slice(reviews), live_model(policy)
     view = replace(view, taught=model.taught)
     scores = Scores(model, measure(view))
-    for row, (review, flags, reasons) in enumerate(zip(reviews, scores.flags(), scores.reasons(), strict=True)):
-        verdict = Verdict(
-            review=review,
-            revision=review.revision,
-            model_version=name,
-            probability=scores.probability[row].item(),
-            base=model.base,
-            evidence=scores.evidence(row),
-            measurements=scores.known(row),
-            reasons=reasons,
-            flags=flags,
-            highlights=highlights(review.whole_text, scores.contributions(row), model.taught),
-            copies=[(slice_ids[other], likeness) for other, likeness in view.copies.of(view.rows[row])],
-        )
+    for verdict in verdicts_on(reviews, scores, name, view.copies, view.rows, slice_ids):
         record(verdict, model, policy)
     for mark in marks.values():
         news.mark_heard(mark)
@@ -97,3 +86,36 @@ def score_reviews(ids: Collection[int], *, together: Collection[int] = ()) -> in
     if others := [review_id for review_id in touched if review_id not in ids and review_id not in together]:
         news.mark_stale(others)
     return len(reviews)
+
+
+def verdicts_on(
+    reviews: Sequence[Review],
+    scores: Scores,
+    model_name: str,
+    copies: Copies,
+    rows: Array,
+    history_ids: list[int],
+    *,
+    highlight_from: float = 0,
+) -> list[Verdict]:
+    """Unsaved. `rows` are the reviews' places in the history, and `history_ids` the review at each place."""
+    own = np.isin(copies.row, rows)
+    copies = replace(copies, row=copies.row[own], other=copies.other[own], similarity=copies.similarity[own])
+    return [
+        Verdict(
+            review_id=review.pk,
+            revision=review.revision,
+            model_version=model_name,
+            probability=scores.probability[n].item(),
+            base=scores.model.base,
+            evidence=scores.evidence(n),
+            measurements=scores.known(n),
+            reasons=reasons,
+            flags=flags,
+            highlights=highlights(review.whole_text, scores.contributions(n), scores.model.taught)
+            if scores.probability[n] >= highlight_from
+            else [],
+            copies=[(history_ids[other], likeness) for other, likeness in copies.of(rows[n])],
+        )
+        for n, (review, flags, reasons) in enumerate(zip(reviews, scores.flags(), scores.reasons(), strict=True))
+    ]

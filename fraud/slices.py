@@ -1,13 +1,27 @@
 """The shop's tables as the scorer's history: only the slice that some reviews' windows cover."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import Case, Exists, F, Func, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models import (
+    Case,
+    Exists,
+    F,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+    Value,
+    When,
+)
 from django.db.models.functions import Concat
 
 from fraud.core.history import History
@@ -17,6 +31,7 @@ from fraud.neighbours import copy_candidate_ids, neighbour_ids
 from reviews.models import Decision, Review
 from reviews.models.decisions import MEANS_FAKE
 from reviews.models.reviews import whole_text
+from shop.files.batches import batched
 from shop.models import NameChange, Order, Refund, User
 
 # 1 is fake, 0 is genuine; a rejection for rudeness, say, is neither.
@@ -28,34 +43,45 @@ _EARLIER_ORDERS = Order.objects.filter(
     lines__product__category=OuterRef("product__category"),
     payment__paid_at__lt=OuterRef("order__placed_at"),
 )
+# Of an imported review's author, this shop knows only the orders that it has. All else is unknown, and no evidence.
+_WRITTEN_HERE = Q(imported_from="")
+_ORDERS_KNOWN = _WRITTEN_HERE | Q(order__isnull=False)
 # Field of History: where it comes from.
 EVERY_ROW = {
-    "reviewer": "author_id",
+    "reviewer": Case(When(is_anonymous=False, then="author_id")),
     "product": "product_id",
     "seller": "product__seller_id",
     "network": "network",
     "device": "device",
     "address": "address",
-    "at": "created_at",
+    "at": Case(When(is_undated=False, then="created_at")),
     "stars": "stars",
     "has_text": ~Q(title="", text=""),
-    "paid": Q(order__isnull=False),
+    "paid": Case(When(order__isnull=False, then=True), When(_WRITTEN_HERE, then=False)),
     "refunded_at": Case(When(order__status=Order.Status.REFUNDED, then=Subquery(_REFUNDS[:1]))),
-    "opened_at": "author__joined_at",
+    "opened_at": Case(When(_WRITTEN_HERE, then="author__joined_at")),
     "has_other_reviews": Exists(Review.objects.filter(author=OuterRef("author")).exclude(pk=OuterRef("pk"))),
     "label": LABEL,
 }
 CLOSE_UP = {
     "title": "title",
     "text": "text",
-    "written_at": Subquery(Fingerprint.objects.filter(review=OuterRef("pk")).values("written_at")[:1]),
+    "written_at": Case(
+        When(
+            is_undated=False, then=Subquery(Fingerprint.objects.filter(review=OuterRef("pk")).values("written_at")[:1])
+        )
+    ),
     "product_text": Concat("product__name", Value("\n"), "product__description", output_field=TextField()),
     "category": "product__category_id",
-    "category_orders": Subquery(_EARLIER_ORDERS.values(n=Func(F("pk"), function="COUNT"))),
+    "category_orders": Case(
+        When(_ORDERS_KNOWN, then=Subquery(_EARLIER_ORDERS.values(n=Func(F("pk"), function="COUNT")))),
+        output_field=IntegerField(),
+    ),
     "location": "author__location",
     "delivery_country": "order__country",
     "ordered_at": "order__placed_at",
     "confirmed_at": "author__email_confirmed_at",
+    "account": Case(When(_WRITTEN_HERE, then="author_id")),
 }
 
 
@@ -64,13 +90,24 @@ def load_slice(reviews: Sequence[Review]) -> tuple[View, list[int]]:
     fingerprints = defaultdict(list)
     for fingerprint in Fingerprint.objects.filter(review__in=reviews):
         fingerprints[fingerprint.review_id].append(fingerprint)
-    close = {review.pk for review in reviews}.union(*map(copy_candidate_ids, fingerprints.values()))
-    ids, columns = columns_of(Review.objects.filter(pk__in=close.union(*map(neighbour_ids, reviews))))
-    details = _close_up(close, {review.pk: review.author_id for review in reviews})
+    own = [review.pk for review in reviews]
+    copies = set().union(*map(copy_candidate_ids, fingerprints.values()))
+    context = Review.objects.filter(pk__in=copies.union(own, *map(neighbour_ids, reviews)))
+    return load_view(own, copies=copies, context=context)
+
+
+def load_view(own: Sequence[int], *, copies: set[int], context: QuerySet[Review]) -> tuple[View, list[int]]:
+    """`context` holds the reviews to be scored, their possible copies, and whatever else they should see."""
+    ids, columns = columns_of(context)
+    details: dict[str, dict[int, Any]] = defaultdict(dict)
+    scored = set(own)
+    for batch in batched(sorted(scored | copies), 2_000):
+        for name, values in _close_up(set(batch), scored.intersection(batch)).items():
+            details[name] |= values
     history = History.of(len(ids), columns | {name: [*map(values.get, ids)] for name, values in details.items()})
     ids = [ids[position] for position in history.source]
     row_of = {review_id: row for row, review_id in enumerate(ids)}
-    return View(history, np.array([row_of[review.pk] for review in reviews])), ids
+    return View(history, np.array([row_of[review_id] for review_id in own])), ids
 
 
 def columns_of(reviews: QuerySet[Review], sources: dict[str, Any] = EVERY_ROW) -> tuple[list[int], dict[str, Any]]:
@@ -82,11 +119,15 @@ def columns_of(reviews: QuerySet[Review], sources: dict[str, Any] = EVERY_ROW) -
     }
 
 
-def _close_up(review_ids: set[int], authors: dict[int, int]) -> dict[str, dict[int, Any]]:
+def _close_up(review_ids: set[int], scored: set[int]) -> dict[str, dict[int, Any]]:
     """What only the reviews being scored, and their possible copies, need. Each column is keyed by review."""
     ids, columns = columns_of(Review.objects.filter(pk__in=review_ids), CLOSE_UP)
     columns["text"] = [*map(whole_text, columns.pop("title"), columns["text"])]
-    columns["confirmed_at"] = [time or math.inf for time in columns["confirmed_at"]]
+    columns["product_text"] = [*map(sys.intern, columns["product_text"])]  # one copy for all of a product's reviews
+    accounts = columns.pop("account")
+    confirmed = zip(accounts, columns["confirmed_at"], strict=True)
+    columns["confirmed_at"] = [(time or math.inf) if account else None for account, time in confirmed]
+    authors = {review: account for review, account in zip(ids, accounts, strict=True) if account and review in scored}
     renames, interests = defaultdict(list), defaultdict(set)
     for user, time in NameChange.objects.filter(user__in=authors.values()).values_list("user", "changed_at"):
         renames[user].append(time.timestamp())
@@ -95,7 +136,7 @@ def _close_up(review_ids: set[int], authors: dict[int, int]) -> dict[str, dict[i
     ):
         interests[user].add(category)
     parts: dict[str, dict[int, Any]] = defaultdict(dict)
-    for review, part in Membership.objects.filter(review__in=authors).values_list("review", "part"):
+    for review, part in Membership.objects.filter(review__in=scored).values_list("review", "part"):
         for name, value in part.items():
             parts[name][review] = value
     return {name: dict(zip(ids, values, strict=True)) for name, values in columns.items()} | {

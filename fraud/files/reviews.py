@@ -1,8 +1,8 @@
-"""A file of reviews in Candor's own layout, as the scorer's history. docs/auditing.md lists the columns."""
+"""A file of reviews in any known layout, as the scorer's history. docs/auditing.md lists the columns."""
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,10 +13,11 @@ import pandas as pd
 
 from fraud.core.arrays import Array
 from fraud.core.history import History
+from fraud.files.layouts import read_layout
 from reviews.models.reviews import whole_text
 from reviews.networks import network_of
 from shop.files.dates import date_order_of, parse_date
-from shop.files.sheets import Sheet, read_sheet
+from shop.files.sheets import Sheet
 
 ABSENT = frozenset({"n/a", "#n/a", "na", "null", "none", "nan", "-", "unknown"})
 YES, NO = ("true", "yes", "y", "t", "1", "1.0"), ("false", "no", "n", "f", "0", "0.0")
@@ -45,8 +46,8 @@ def _stars(cell: str) -> float:
     return int(match[1])
 
 
-def _one_of(meanings: dict[str, float], wanted: str) -> Callable[[str], float]:
-    def parse(cell: str) -> float:
+def one_of(meanings: dict[str, Any], wanted: str) -> Callable[[str], Any]:
+    def parse(cell: str) -> Any:
         if cell.casefold() not in meanings:
             raise ValueError(f"is not {wanted}")
         return meanings[cell.casefold()]
@@ -73,7 +74,7 @@ def _list(cell: str) -> list[str]:
 
 PARSED: dict[str, tuple[str, Callable[[str], Any]]] = {
     "rating": ("stars", _stars),
-    "verified_purchase": ("paid", _one_of(dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0), "true or false")),
+    "verified_purchase": ("paid", one_of(dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0), "true or false")),
     "ip": ("network", _network),
     "product_text": ("product_text", str),
     "category": ("category", str.casefold),
@@ -81,9 +82,11 @@ PARSED: dict[str, tuple[str, Callable[[str], Any]]] = {
     "category_orders": ("category_orders", _count),
     "location": ("location", str.casefold),
     "delivery_country": ("delivery_country", str.casefold),
-    "label": ("label", _one_of({"fake": 1, "genuine": 0}, "fake, genuine or empty")),
+    "label": ("label", one_of({"fake": 1, "genuine": 0}, "fake, genuine or empty")),
 }
 COLUMNS = ["review_id", "title", "text", *AS_THEY_ARE, *DATES, *PARSED, "email_confirmed_at", "name_changed_at"]
+PRODUCT_NAMES = ["product_handle", "product_sku", "product_name"]
+COLUMNS += [*PRODUCT_NAMES, "reviewer_email"]
 
 
 @dataclass(frozen=True)
@@ -93,16 +96,25 @@ class ReviewFile:
     splits: Array | None  # "train" or "test" for each row of the history, if the file says
 
 
-def read_reviews(path: Path, *, labels: bool, date_order: str | None = None) -> ReviewFile:
+def read_reviews(
+    path: Path, *, labels: bool, date_order: str | None = None, mapping: Mapping[str, str] | None = None
+) -> ReviewFile:
     """Raises BadFile, listing every fault."""
-    sheet = read_sheet(path, [*COLUMNS, "split"] if labels else [name for name in COLUMNS if name != "label"])
+    names = [*COLUMNS, "split"] if labels else [name for name in COLUMNS if name != "label"]
+    _, sheet = read_layout(path, names, mapping)
     cells = sheet.columns
+    if "reviewer_email" in cells:
+        cells["reviewer_email"] = np.array([email.lower() for email in cells["reviewer_email"]], dtype=object)
+    cells["reviewer_id"] = sheet.first_of("reviewer_id", "reviewer_email")
+    cells["product_id"] = sheet.first_of("product_id", *PRODUCT_NAMES)
     columns = {field: cells[name] for name, field in AS_THEY_ARE.items() if name in cells}
     for name, (field, parse) in (PARSED | _date_columns(sheet, date_order)).items():
         if name in cells and field not in columns:
-            columns[field] = sheet.convert(name, partial(_unless_absent, parse))
+            columns[field] = sheet.convert(name, partial(unless_absent, parse))
     if parts := [cells[name] for name in ("title", "text") if name in cells]:
         columns["text"] = np.array([whole_text(*words) for words in zip(*parts, strict=True)], dtype=object)
+    if "at" in columns and is_one_stamp(columns["at"]):
+        del columns["at"]
     ids = _ids(sheet)
     sheet.refuse_if_faulty()
     history = History.of(len(sheet), columns)
@@ -110,7 +122,13 @@ def read_reviews(path: Path, *, labels: bool, date_order: str | None = None) -> 
     return ReviewFile(ids, history, splits)
 
 
-def _unless_absent(parse: Callable[[str], Any], cell: str) -> Any:
+def is_one_stamp(times: Array) -> bool:
+    """Whether several reviews all have the very same date, which is then when a program moved them."""
+    known = [time for time in times if time is not None]
+    return len(known) > 1 and len(set(known)) == 1
+
+
+def unless_absent(parse: Callable[[str], Any], cell: str) -> Any:
     return None if cell.casefold() in ABSENT else parse(cell)
 
 

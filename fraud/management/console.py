@@ -1,7 +1,7 @@
 """What this app's commands share."""
 
-from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,14 +26,31 @@ def step(stream: OutputWrapper, description: str) -> Iterator[Callable[[int, int
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="reviews as CSV or TSV, gzipped or not")
+    parser.add_argument("file", type=Path, help="reviews as xlsx, as CSV or TSV (gzipped or not), or an App Store feed")
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
+    parser.add_argument(
+        "--map", type=column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
+    )
 
 
-def reviews_in(path: Path, stream: OutputWrapper, *, labels: bool, date_order: str | None = None) -> ReviewFile:
+def column_pair(text: str) -> tuple[str, str]:
+    name, _, column = (part.strip() for part in text.partition("="))
+    if not (name and column):
+        raise ArgumentTypeError(f"{text!r} is not of the form NAME=COLUMN")
+    return name, column
+
+
+def reviews_in(
+    path: Path,
+    stream: OutputWrapper,
+    *,
+    labels: bool,
+    date_order: str | None = None,
+    mapping: Mapping[str, str] | Iterable[tuple[str, str]] | None = None,
+) -> ReviewFile:
     try:
         with step(stream, "Reading the file"):
-            return read_reviews(path, labels=labels, date_order=date_order)
+            return read_reviews(path, labels=labels, date_order=date_order, mapping=dict(mapping or ()))
     except BadFile as error:
         raise CommandError(f"{path} cannot be read:\n{error}") from error
 

@@ -45,6 +45,10 @@ class Review(models.Model):
     is_incentivised = models.BooleanField(default=False, help_text="The author got something for writing it.")
     is_by_staff = models.BooleanField(default=False)
     imported_from = models.CharField(max_length=40, blank=True)
+    imported_id = models.CharField(max_length=32, blank=True, help_text="A digest of its row in the imported file.")
+    is_undated = models.BooleanField(default=False, help_text="Its date is not when it was written, so is no evidence.")
+    is_anonymous = models.BooleanField(default=False, help_text="Its file did not identify its author.")
+    repeat = models.PositiveIntegerField(default=0, help_text="Other shops let one person review a product again.")
 
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     queue = models.CharField(max_length=12, choices=Queue, blank=True)
@@ -64,7 +68,10 @@ class Review(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["author", "product"], name="one_review_per_product"),
+            models.UniqueConstraint(fields=["author", "product", "repeat"], name="one_review_per_product"),
+            models.UniqueConstraint(
+                fields=["imported_id"], condition=~models.Q(imported_id=""), name="review_imported_once"
+            ),
             models.CheckConstraint(condition=models.Q(stars__range=(1, 5)), name="one_to_five_stars"),
         ]
         indexes = [

@@ -45,9 +45,17 @@ class Sheet:
     header: list[str] = field(default_factory=list)  # every column, known or not, as `name_of` spells it
     titles: list[str] = field(default_factory=list)  # the same, as the file spells them
     called: dict[str, str] = field(default_factory=dict)  # the file's name for a column, where it has another
+    notes: list[str] = field(default_factory=list)  # whatever was not taken exactly as it stood
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def first_of(self, *names: str) -> Array:
+        """Each row's first cell with something in it, among those of these columns that the file has."""
+        cells = np.full(len(self), "", dtype=object)
+        for name in names:
+            cells = np.where(cells == "", self.columns.get(name, ""), cells)
+        return cells
 
     def complain(self, column: str, rows: Array, cause: str) -> None:
         self.problems += [
@@ -127,7 +135,7 @@ def _unrecognised(cause: str, titles: list[str]) -> BadFile:
 
 
 def _delimited(path: Path, known: set[str]) -> Rows:
-    source = io.StringIO(_text_of(path), newline="")
+    source = io.StringIO(text_of(path), newline="")
     csv.field_size_limit(1 << 20)
     top = [line.rstrip("\r\n") for line in islice(source, HEADER_WITHIN)]
     splits = [(number, delimiter) for number in range(len(top)) for delimiter in ",;\t|"]
@@ -189,7 +197,7 @@ def _titles(cells: list[str]) -> list[str]:
     return titles
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
             content = b"" if (too_big := path.stat().st_size > MOST_BYTES) else file.read(MOST_BYTES + 1)
