@@ -50,6 +50,8 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_countries",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "whitenoise.runserver_nostatic",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -176,6 +178,27 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SHOP_NAME}] "
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["api.access.Moderator"],
+    "DEFAULT_THROTTLE_CLASSES": ["api.access.Throttle"],
+    "DEFAULT_PARSER_CLASSES": ["api.parsing.BoundedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "api.schema.Schema",
+    "EXCEPTION_HANDLER": "api.errors.handle",
+    "URL_FORMAT_OVERRIDE": None,
+    "UNICODE_JSON": False,  # an error may quote half of a surrogate pair, which UTF-8 cannot hold
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": f"{SHOP_NAME} API",
+    "DESCRIPTION": "Browse, buy, review and moderate, or have another shop's reviews scored. "
+    "The catalogue and published reviews are open. For the rest, ask the shop's owner for a token.",
+    "VERSION": "1",
+    "SORT_OPERATIONS": False,
+}
+
 # Email
 
 vars().update(env.email_url("EMAIL_URL", "consolemail://"))
@@ -209,6 +232,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
     "watch for rushes": {"task": "fraud.tasks.find_groups_in_a_rush", "schedule": 30, "options": {"expires": 30}},
     "remind moderators": {"task": "fraud.tasks.remind_moderators", "schedule": 3_600, "options": {"expires": 3_600}},
+    "sweep uploads": {"task": "transfer.slow_tasks.sweep", "schedule": 60, "options": {"expires": 60}},
     "refit": {"task": "fraud.tasks.refit", "schedule": 86_400},
 }
 

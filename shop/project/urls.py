@@ -8,6 +8,7 @@ urlpatterns = [
     path("admin/login/", secure_admin_login(RedirectView.as_view(pattern_name="admin:index"))),
     path("admin/", admin.site.urls),
     path("accounts/", include("allauth.urls")),
+    path("api/", include("api.urls")),
     path("", include("shop.urls")),
     path("", include("reviews.urls")),
     path("", include("fraud.urls")),

@@ -1,0 +1,2 @@
+const reference = document.getElementById("reference");
+SwaggerUIBundle({ domNode: reference, url: reference.dataset.schema, deepLinking: true, defaultModelsExpandDepth: 0 });
