@@ -160,12 +160,13 @@ def _workbook(path: Path, known: set[str]) -> Rows:
             if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
                 raise BadFile(f"the file is larger than {MOST_BYTES >> 20:,} MB unzipped; split it")
         book = CalamineWorkbook.from_path(path)
-        pages = [page for page in map(book.get_sheet_by_name, book.sheet_names) if page.height]
+        pages = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except (OSError, zipfile.BadZipFile, CalamineError) as error:
         raise BadFile(getattr(error, "strerror", None) or f"it is not an Excel workbook ({error})") from error
     tops = [
         (page, number, [*map(_typed_text, row)])
         for page in pages
+        if page.height
         for number, row in enumerate(islice(page.iter_rows(), HEADER_WITHIN))
     ]
     page, number, cells = tops[_header_among([cells for *_, cells in tops], known)]

@@ -8,7 +8,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviews import moderation, responding, writing
+from reviews import importing, moderation, responding, writing
 from reviews.models import Decision, Rating, Review, State
 from reviews.states import locked, move
 from shop.privacy import erase_customer
@@ -19,6 +19,10 @@ def act(name, n, review, people, products, moderator):
     person = people[n % len(people)]
     if name == "post" or review is None:
         post_review(products[n % 2], author=person, stars=n % 5 + 1)
+    elif name == "import":
+        states = [State.PUBLISHED, State.HELD, State.REJECTED, State.PUBLISHED][: n % 4 + 1]
+        brought = {"product": products[n % 2], "author": person, "stars": n % 6 or None, "imported_from": "Old shop"}
+        importing.add_imported_reviews(reviews=[Review(state=state, **brought) for state in states])
     elif name == "score":
         if review.state == State.PENDING:
             move(locked(review.pk), State.PUBLISHED if n % 3 else State.HELD)
@@ -41,6 +45,7 @@ def act(name, n, review, people, products, moderator):
 
 
 NAMES = "post post score score edit delete approve approve reject bulk undo undo vote vote report appeal erase".split()
+NAMES += ["import"] * 2
 
 
 @pytest.mark.django_db
