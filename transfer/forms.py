@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.forms.utils import pretty_name
 
 from transfer import jobs
 from transfer.models import Upload
@@ -40,7 +41,9 @@ class MendForm(DatesForm):
         super().__init__(data, initial={"date_order": upload.date_order, **(upload.mapping or guessed)})
         choices = [("", "Not in the file"), *((title, title) for title in upload.header if title)]
         for name in upload.columns:
-            self.fields[name] = forms.ChoiceField(choices=choices, required=False)
+            self.fields[name] = forms.ChoiceField(
+                label=pretty_name(name).replace("sku", "SKU").replace("Sku", "SKU"), choices=choices, required=False
+            )
 
     @property
     def mapping(self) -> dict[str, str]:

@@ -48,7 +48,9 @@ def discard_upload(*, upload: Upload) -> None:
 
 
 def fail_if_abandoned(*, upload: Upload) -> None:
-    if upload.state == State.RUNNING and not progress_of(upload.pk):
+    # A second worker that lost the race for the job clears its progress for a moment.
+    is_under_way = upload.changed_at < timezone.now() - timedelta(seconds=10)
+    if upload.state == State.RUNNING and is_under_way and not progress_of(upload.pk):
         move(upload=upload, since=[State.RUNNING], to=State.FAILED, result={"problems": [WORKER_DIED]})
 
 

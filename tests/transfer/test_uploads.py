@@ -66,7 +66,7 @@ def test_a_file_past_the_limit_is_refused(send, monkeypatch):
 def test_a_job_shows_progress_while_its_worker_lives_and_fails_when_it_does_not(send, client, monkeypatch):
     monkeypatch.setattr(progress, "EVERY", 0.01)
     page = send(PRODUCTS).request["PATH_INFO"]
-    Upload.objects.update(state="running")
+    Upload.objects.update(state="running", changed_at=ago(minutes=1))
     pk = Upload.objects.get().pk
     with progress.reporting(pk) as step, step("Saving") as advance:
         advance(1, 4)
