@@ -54,9 +54,9 @@ def page(request: Request, row: type[serializers.Serializer], *tiers: QuerySet) 
     return Response({"next": following, "results": rows.data})
 
 
-def _runs(tier: QuerySet, last_seen: list[str]) -> Iterator[QuerySet]:
+def _runs(tier: QuerySet, last_seen: list[Any]) -> Iterator[QuerySet]:
     """What follows a row, as one range of the index for each sort key. Joined with OR, they would be a scan."""
-    order = tier.query.order_by
+    order: Any = tier.query.order_by
     keys = {f"key_{n}": F(key.lstrip("-")) if isinstance(key, str) else key for n, key in enumerate(order)}
     tier = tier.annotate(**keys)
     if not last_seen:

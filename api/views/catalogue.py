@@ -45,7 +45,7 @@ class PictureOut(serializers.Serializer):
         return self.context["request"].build_absolute_uri(media_url(str(picture.image)))
 
 
-class RatingOut(serializers.Serializer[Rating]):
+class RatingOut(serializers.Serializer):
     average = serializers.FloatField(allow_null=True)
     reviews = serializers.IntegerField()
     histogram = serializers.DictField(child=serializers.IntegerField())

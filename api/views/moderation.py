@@ -19,7 +19,7 @@ from fraud.admin.queues import EVERYTHING, QueueFilter
 from reviews.models import Appeal, Decision, Queue, Reason, Review, State
 from reviews.moderation import MOST_AT_ONCE, Action, decide_reviews, undo_decisions
 
-CASES = (
+CASES: QuerySet = (
     Review.objects.exclude(state=State.DELETED)
     .select_related("author", "product", "assessment__verdict")
     .prefetch_related(Prefetch("appeals", Appeal.objects.filter(answer=None), to_attr="open_appeals"))
