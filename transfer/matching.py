@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
+from unicodedata import normalize
 
 from django.utils.text import slugify
 
@@ -12,6 +13,7 @@ from shop.models import Category, Product, Seller, Variant
 from transfer.importing import BATCH, Summary
 
 PLACEHOLDERS = "imported-placeholders"  # the slug of their category, and of their seller
+_STRAIGHTENED = str.maketrans("–—‘’“”", "--''\"\"")
 
 
 class Reference(NamedTuple):
@@ -33,7 +35,8 @@ def slug_of(text: str, longest: int = 240) -> str:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """The same however an editor spaced, cased or curled it."""
+    return " ".join(normalize("NFKC", name).casefold().translate(_STRAIGHTENED).split())
 
 
 def full_name(product: str, variant: str) -> str:

@@ -112,6 +112,11 @@ def test_a_product_is_matched_by_handle_then_sku_then_name(db):
     assert list(match_products(references, Summary("")).values()) == [first, second, third]
 
 
+def test_curled_punctuation_does_not_hide_a_product(db):
+    product, reference = make_product(name="Cook's knife - small"), Reference(name="COOK’S  knife – small")
+    assert match_products([reference], Summary("")) == {reference: product}
+
+
 def test_a_name_that_two_products_share_gets_one_placeholder(db):
     twins, lamp = [make_product(name="Lamp") for _ in range(2)], Reference(name="Lamp")
     placeholder = match_products([lamp], Summary(""))[lamp]

@@ -51,5 +51,5 @@ def _about(order: Order) -> list[object]:
         *(order.shipping_name, order.tax_name, order.get_payment_method_display()),
         *(payment.reference if payment else "", sum(refund.amount for refund in refunds)),
         "; ".join(f"{refund.amount} on {refund.refunded_at.isoformat()}" for refund in refunds),
-        *(order.tracking, order.recipient, order.street, order.city, order.postcode, order.country.code or ""),
+        *(order.tracking, order.recipient, order.street, order.city, order.postcode, order.country),
     ]
