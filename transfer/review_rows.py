@@ -93,11 +93,12 @@ def read_rows(path: Path, options: Options) -> tuple[list[Row], Summary, bool]:
     for name in sheet.columns.keys() & {*LONGEST, *PRODUCT_NAMES, "product_id", "reviewer_name"}:
         sheet.convert(name, partial(_check_words, longest=LONGEST.get(name, MAX_TEXT)))
     rows = [*map(Row, *columns)]
-    for line, is_empty, row in zip(sheet.lines.tolist(), cells("rating", "title", "text") == "", rows, strict=True):
-        if is_empty:
-            sheet.problems.append((line, f"line {line}: there is neither a rating nor any text"))
+    faulty = {line for line, _ in sheet.problems}
+    for row in rows:
+        if not (row.stars or row.title or row.text or row.line in faulty):
+            sheet.problems.append((row.line, f"line {row.line}: there is neither a rating nor any text"))
         if not any(row.product):
-            sheet.problems.append((line, f"line {line}: no product is named"))
+            sheet.problems.append((row.line, f"line {row.line}: no product is named"))
     sheet.refuse_if_faulty()
     return rows, summary, is_one_stamp(dates)
 

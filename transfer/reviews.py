@@ -87,7 +87,8 @@ def _second(moment: datetime | None) -> int | None:
 
 def _new_among(rows: list[Row], products: Products, summary: Summary) -> dict[str, Row]:
     """The rows that the shop does not have, by digest. Each of the shop's reviews accounts for one row at most."""
-    new, twins = {}, []
+    new: dict[str, Row] = {}
+    twins = []
     for row in rows:
         who, what = row.email or (row.reviewer_id, row.name), row.review_id or (row.stars, row.title, row.text)
         content = (products[row.product], _second(row.created_at), who, what)

@@ -51,9 +51,12 @@ def test_every_layout_imports_once_with_its_date_and_a_verdict(tmp_path, name):
     review = Review.objects.get()
     assert (review.stars, review.title, review.text, review.state) == (4, "Good", "Boils fast", State.PUBLISHED)
     assert review.created_at == datetime.fromtimestamp(AT, UTC)
-    assert review.imported_from and not review.is_verified and not Product.objects.get().is_listed
+    assert review.imported_from
+    assert not review.is_verified
+    assert not Product.objects.get().is_listed
     assert Verdict.objects.count() == User.objects.count() == 1
-    assert "1 review\n" in out.getvalue() and out.getvalue().endswith("0 reviews\n")
+    assert "1 review\n" in out.getvalue()
+    assert out.getvalue().endswith("0 reviews\n")
 
 
 def test_states_are_kept_and_a_published_suspect_stays_up(bring, django_capture_on_commit_callbacks):
@@ -102,7 +105,8 @@ def test_scoring_one_at_a_time_agrees_with_the_import(bring):
 
 def test_one_date_on_a_whole_file_is_not_a_burst(bring):
     summary = bring([row(n, body="", rating=5, review_date="2024-03-01 10:00:00 UTC") for n in range(40)])
-    assert not Group.objects.exists() and not Review.objects.exclude(queue="").exists()
+    assert not Group.objects.exists()
+    assert not Review.objects.exclude(queue="").exists()
     assert {review.created_at.timestamp() for review in Review.objects.all()} == {AT}
     assert any("same date" in note for note in summary.notes)
 
@@ -110,7 +114,8 @@ def test_one_date_on_a_whole_file_is_not_a_burst(bring):
 def test_a_second_review_by_one_person_is_kept_and_a_repeated_row_is_reported(bring):
     rows = [row(0), row(1, reviewer_email="r0@example.com", rating=1), row(0)]
     notes = " ".join(bring(rows).notes)
-    assert "kept too: line 3." in notes and "taken once: line 4." in notes
+    assert "kept too: line 3." in notes
+    assert "taken once: line 4." in notes
     assert bring(rows).counts["review"] == 0
     assert Product.objects.get().rating.histogram == {5: 0, 4: 1, 3: 0, 2: 0, 1: 1}
 
@@ -130,10 +135,15 @@ def test_bad_rows_are_all_listed_and_nothing_is_saved(bring):
     assert not Review.objects.exists()
 
 
+def test_a_row_with_a_dash_for_a_rating_and_no_words_is_refused(bring):
+    with pytest.raises(BadFile, match="line 2: there is neither a rating nor any text"):
+        bring([row(rating="-", body="")])
+
+
 def test_a_dry_run_counts_and_saves_nothing(bring):
     summary = bring([row(0), row(1)], dry_run=True)
     assert (str(summary), summary.placeholders) == ("2 reviews", ["kettle"])
-    assert not (Review.objects.exists() or Product.objects.exists() or User.objects.exists())
+    assert [table.objects.count() for table in (Review, Product, User)] == [0, 0, 0]
 
 
 def test_a_layout_that_shares_some_of_candors_columns_needs_a_mapping(bring):
@@ -150,7 +160,8 @@ def test_a_woocommerce_answer_becomes_the_reply_and_its_product_id_matches_nothi
     header = "comment_ID comment_post_ID comment_content comment_parent rating".split()
     bring([header, [1, number, "Leaks", 0, 2], [2, number, "Sorry", 1, ""]])
     review = Review.objects.get()
-    assert review.reply.text == "Sorry" and review.product_id != number
+    assert review.reply.text == "Sorry"
+    assert review.product_id != number
 
 
 def test_an_export_changes_nothing_here_and_is_reproduced_elsewhere(bring):
