@@ -1,5 +1,5 @@
 """The moderators' side of Django admin."""
 
-from fraud.admin import campaigns, dashboard, desk, log, policy
+from fraud.admin import campaigns, dashboard, desk, lab, log, policy, sellers
 
-__all__ = ["campaigns", "dashboard", "desk", "log", "policy"]
+__all__ = ["campaigns", "dashboard", "desk", "lab", "log", "policy", "sellers"]

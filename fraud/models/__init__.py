@@ -1,3 +1,4 @@
+from fraud.models import lab, lstm, sellers
 from fraud.models.clients import Client, ClientFingerprint, ClientReview
 from fraud.models.groups import Group, Membership
 from fraud.models.health import Dashboard, Heartbeat
@@ -20,4 +21,7 @@ __all__ = [
     "ModelVersion",
     "Policy",
     "Verdict",
+    "lab",
+    "lstm",
+    "sellers",
 ]
