@@ -97,8 +97,6 @@ def _sale(rows: list[Row], notes: dict[str, list[str]]) -> Sale:
         order.status = Order.Status.SHIPPED
     elif payment:
         order.status = Order.Status.PAID
-    if order.status == Order.Status.AWAITING_PAYMENT and order.payment_method == PaymentMethod.CARD:
-        order.payment_method = ""  # this shop would cancel it as an abandoned checkout
     lines = [line for each in rows if (line := _line(each, order))]
     remarks = {
         "With no email, so with no customer": not row["email"],

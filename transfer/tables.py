@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from shop.files.dates import date_order_of, parse_date
 from shop.files.sheets import BadFile, name_of, read_sheet
-from shop.spreadsheets import as_text
+from shop.spreadsheets import as_written
 from transfer.importing import Options
 from transfer.numbers import decimal_mark_of, parse_amount, parse_count
 
@@ -61,8 +61,7 @@ class Row:
 
     def __getitem__(self, name: str) -> str:
         cells = self.table.cells.get(name)
-        cell = cells[self.place] if cells else ""
-        return cell[1:] if cell[:1] == "'" and as_text(cell[1:]) == cell else cell  # as an export guarded it
+        return as_written(cells[self.place]) if cells else ""
 
     def complain(self, name: str, cause: str) -> None:
         line, cell = int(self.table.sheet.lines[self.place]), self[name][:60]

@@ -9,7 +9,7 @@ import numpy as np
 
 from fraud.files.app_store import read_feed
 from shop.files.sheets import BadFile, Sheet, name_of, read_sheet
-from shop.spreadsheets import as_text
+from shop.spreadsheets import as_written
 
 THE_SHOP = "Reviews of the shop"  # the product name for reviews that are of no product
 
@@ -26,8 +26,8 @@ class Layout:
 def _tidy_candor(sheet: Sheet) -> None:
     """Take off the apostrophes that made an export safe in a spreadsheet."""
     for cells in sheet.columns.values():
-        for row in [row for row, cell in enumerate(cells) if cell[:1] == "'" and as_text(cell[1:]) == cell]:
-            cells[row] = cells[row][1:]
+        for row in [row for row, cell in enumerate(cells) if cell[:1] == "'"]:
+            cells[row] = as_written(cells[row])
 
 
 def _tidy_judge_me(sheet: Sheet) -> None:

@@ -113,17 +113,18 @@ def read_sheet(
         raise _unrecognised(f"no header in the first {HEADER_WITHIN} lines names a known column", titles)
     if twice := [source for source in sources.values() if header.count(source) > 1]:
         raise BadFile(f"line {header_line}: there is more than one column named {twice[0]}")
+    filled = list(islice(((line, row) for line, row in rows if "".join(row).strip()), most_rows + 1))
+    if len(filled) > most_rows:
+        raise BadFile(f"the file has more than {most_rows:,} rows; split it")
     kept, lines, problems = [], [], []
-    for line, row in rows:
-        if not "".join(row).strip():
-            continue
-        if len(row) < len(header) or "".join(row[len(header) :]).strip():
-            problems.append((line, f"line {line}: {len(row)} cells, but the header has {len(header)}"))
-        else:
+    # Empty cells beyond the header are padding when every row has as many. Otherwise some rows have slipped.
+    padded = len({len(row) for _, row in filled}) == 1
+    for line, row in filled:
+        if len(row) == len(header) or (padded and len(row) > len(header) and not "".join(row[len(header) :]).strip()):
             kept.append(row)
             lines.append(line)
-        if len(kept) + len(problems) > most_rows:
-            raise BadFile(f"the file has more than {most_rows:,} rows; split it")
+        else:
+            problems.append((line, f"line {line}: {len(row)} cells, but the header has {len(header)}"))
     places = {name: header.index(source) for name, source in sources.items() if source in header}
     columns = {name: np.array([row[place].strip() for row in kept], dtype=object) for name, place in places.items()}
     return Sheet(columns, np.array(lines, dtype=int), problems, header, titles, mapped)
