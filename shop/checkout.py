@@ -15,6 +15,8 @@ from shop.payments import mark_paid, payment_methods
 from shop.pricing import Quote, quote_for
 from shop.stock import adjust_stock
 
+TOO_LARGE = Decimal(10) ** 10  # for the database's twelve digits
+
 
 class CheckoutRefused(Exception):
     """Nothing was ordered or charged. The message says why, in words for the customer."""

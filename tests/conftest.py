@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fraud.deep import has_deep
+
 pytest_plugins = ["tests.workers"]
 
 settings.register_profile(
@@ -18,6 +20,8 @@ def no_spot_checks(monkeypatch):
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("deep") and not has_deep():
+        pytest.skip("needs the deep extra; .ci/run installs it")
     if item.get_closest_marker("services") and not (os.getenv("TEST_DATABASE_URL") and os.getenv("TEST_REDIS_URL")):
         pytest.skip("needs PostgreSQL at TEST_DATABASE_URL and Redis at TEST_REDIS_URL; .ci/run starts both")
 

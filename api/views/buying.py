@@ -20,10 +20,10 @@ from shop.checkout import place_order
 from shop.forms.buying import ADDRESS_FIELDS
 from shop.models import Order, OrderLine, PaymentMethod, Variant
 from shop.models.carts import MAX_QUANTITY
+from shop.operations.limits import CODE_TRIES
 from shop.payments import payment_methods
 from shop.pricing import Quote, quote_for
 from shop.request_carts import cart_of, lines_of
-from shop.views.checkout import CODE_TRIES
 
 COUNTRIES = sorted(countries.countries)
 

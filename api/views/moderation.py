@@ -63,7 +63,7 @@ class CaseFilter(Paging):
 class Cases(QueueFilter):
     def longest_waiting_first(self) -> QuerySet[Review]:
         self.is_valid()
-        return CASES & self._matching()
+        return CASES & self.matching()
 
 
 class Stamped(serializers.Serializer):

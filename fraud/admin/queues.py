@@ -40,7 +40,7 @@ class QueueFilter(forms.Form):
     def round_ids(self) -> list[int]:
         """The round that the chosen page is in, in the order that it is worked through."""
         start = (self.chosen_page - 1) * PAGE // ROUND * ROUND
-        ids = self._matching().values_list("pk", flat=True)[start : start + ROUND]
+        ids = self.matching().values_list("pk", flat=True)[start : start + ROUND]
         if self.chosen_queue == EVERYTHING:
             return list(ids)
         riskiest_first = F("assessment__probability").desc(nulls_last=True)
@@ -50,10 +50,10 @@ class QueueFilter(forms.Form):
         """The chosen page, and whether there is another."""
         ids, end = self.round_ids(), self.chosen_page * PAGE
         start = (end - PAGE) % ROUND
-        more = len(ids) > start + PAGE or (len(ids) == ROUND and self._matching()[end:].exists())
+        more = len(ids) > start + PAGE or (len(ids) == ROUND and self.matching()[end:].exists())
         return ids[start : start + PAGE], more
 
-    def _matching(self) -> QuerySet[Review]:
+    def matching(self) -> QuerySet[Review]:
         if self.chosen_queue == EVERYTHING:
             reviews = Review.objects.exclude(state=State.DELETED).order_by("-pk")
         else:

@@ -72,5 +72,6 @@ RESET_EMAILS = Limit("requests for a new password", 5, HOUR)
 # For each account
 ACCOUNT_CHANGES = Limit("changes to your account", 10, 10 * MINUTE)
 REVIEWS = Limit("reviews and edits", 30, HOUR)
+CODE_TRIES = Limit("tries of a discount code", 30, 10 * MINUTE)
 VOTES = Limit("votes", 60, 10 * MINUTE)
 REPORTS = Limit("reports", 20, HOUR)

@@ -11,14 +11,12 @@ from shop.checkout import CheckoutRefused, place_order
 from shop.forms.buying import ADDRESS_FIELDS, CheckoutForm, QuoteForm
 from shop.listings import quote_with_covers
 from shop.models import PaymentMethod, User
-from shop.operations.limits import MINUTE, Limit
+from shop.operations.limits import CODE_TRIES
 from shop.payments import payment_methods
 from shop.pricing import quote_for
 from shop.request_carts import lines_of
 from shop.views.orders import to_card_payment
 from shop.views.requests import CustomerRequest
-
-CODE_TRIES = Limit("tries of a discount code", 30, 10 * MINUTE)
 
 
 @never_cache

@@ -3,7 +3,7 @@ import gzip
 import pytest
 from django.core.management import CommandError
 
-from fraud.files import sheets
+from shop.files import sheets
 
 CLEAN = """review_id,reviewer_id,product_id,rating,created_at,text,verified_purchase,account_created_at
 r1,a,kettle,5,2024-03-25,"Très bon café; boils fast, pours well",true,2023-01-02
