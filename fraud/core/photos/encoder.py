@@ -1,0 +1,46 @@
+"""Photos to codes, with a frozen DINOv2 (Oquab et al., 2023). PyTorch is imported on first use."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from fraud.core.photos.codes import code_of, unit
+
+ENCODER = "dinov2-small/1"  # change it with anything that changes a code, so that photos are encoded again
+NETWORK, REVISION = "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"
+SEEN_AT = 224  # pixels a side
+BATCH = 8
+_MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], dtype=np.float32) * 255
+
+
+def encode(images: Sequence[Image.Image]) -> list[bytes]:
+    import torch
+
+    codes: list[bytes] = []
+    for start in range(0, len(images), BATCH):
+        batch = [as_seen(image) for image in images[start : start + BATCH]]
+        pixels = torch.from_numpy((np.stack(batch) - _MEAN) / _SPREAD).permute(0, 3, 1, 2)
+        with torch.inference_mode():
+            tokens = network()(pixels).last_hidden_state.float().numpy()
+        # The first token says what the thing is; the patches also hold the floor, the wall and the light.
+        vectors = np.hstack([unit(tokens[:, 0]), unit(tokens[:, 1:].mean(axis=1))])
+        codes += map(code_of, vectors, batch)
+    return codes
+
+
+def as_seen(image: Image.Image) -> Image.Image:
+    """Upright, on white where it is transparent, and squashed square so that no edge is lost."""
+    small = ImageOps.exif_transpose(image).convert("RGBA").resize((SEEN_AT, SEEN_AT), Image.Resampling.BICUBIC)
+    return Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB")
+
+
+@cache
+def network() -> Any:
+    from transformers import AutoModel
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    return AutoModel.from_pretrained(NETWORK, revision=REVISION).eval()
