@@ -16,7 +16,7 @@ from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import dump_model, load_model, shipped_model
 from fraud.core.text.taught import Taught, useful_lengths
 from fraud.models import LiveModel, ModelVersion, Policy, Verdict
-from fraud.slices import LABEL
+from fraud.sources import LABEL
 from reviews.models import Decision, Queue, Review, Revision
 from reviews.models.reviews import whole_text
 

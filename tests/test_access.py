@@ -38,7 +38,8 @@ WHO = {
     "admin:reviews_decision_add admin:reviews_decision_delete": NOBODY,
     "admin:shop_order_add admin:shop_order_delete admin:shop_user_delete": NOBODY,
     "admin:reviews_decision_*": STAFF,
-    "admin:fraud_policy_* admin:transfer_* admin:api_* admin:fraud_client_* admin:shop_* admin:auth_* admin:account_* admin:app_list admin:autocomplete": ADMIN,
+    "admin:fraud_policy_* admin:transfer_* admin:api_* admin:fraud_client_*": ADMIN,
+    "admin:shop_* admin:auth_* admin:account_* admin:app_list admin:autocomplete": ADMIN,
 }
 # Steps of signing in and out, which send anyone without a valid key back to the form.
 SIGNING_IN = "admin:log* account_log* account_signup account_inactive account_reset_* account_confirm_* *_sent *_code"

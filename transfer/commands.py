@@ -1,13 +1,13 @@
 """What the import commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from fraud.management.console import step
+from fraud.management.console import column_pair, step
 from shop.files.dates import DATE_ORDERS
 from shop.files.sheets import BadFile
 from transfer.importing import Options, Summary
@@ -22,7 +22,7 @@ class ImportCommand(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="say what would be imported, and save nothing")
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
         parser.add_argument(
-            "--map", type=_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
+            "--map", type=column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
         )
 
     def handle(self, *, file: Path, **given: Any) -> None:
@@ -46,10 +46,3 @@ class ImportCommand(BaseCommand):
         if options.dry_run:
             self.stdout.write("This was a dry run, so nothing was saved.")
         self.stdout.write(str(summary))
-
-
-def _pair(text: str) -> tuple[str, str]:
-    name, _, column = (part.strip() for part in text.partition("="))
-    if not (name and column):
-        raise ArgumentTypeError(f"{text!r} is not of the form NAME=COLUMN")
-    return name, column

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import TypeVar
 
 from django.db import transaction
+
+from shop.files.batches import batched
 
 BATCH = 900  # rows in one statement
 
@@ -49,6 +50,4 @@ def all_or_nothing(options: Options) -> Iterator[None]:
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, BATCH)):
-        yield batch
+    return batched(items, BATCH)

@@ -106,8 +106,7 @@ def test_labels_are_read_only_to_learn(audit):
 
 def test_a_proxy_address_is_not_a_shared_network(audit):
     def scores(ip):
-        return audit(
-            "reviewer_id,product_id,created_at,rating,ip\n" + "".join(f"{n},p,2024-03-01,5,{ip}\n" for n in range(9))
-        )
+        rows = "".join(f"{n},p,2024-03-01T10:0{n}Z,5,{ip}\n" for n in range(9))
+        return audit("reviewer_id,product_id,created_at,rating,ip\n" + rows)
 
     assert scores("127.0.0.1") == scores("10.0.0.8") == scores("") != scores("203.0.113.9")

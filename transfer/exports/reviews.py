@@ -6,23 +6,17 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from django.db.models import Case, F, Func, OuterRef, Q, Subquery, TextField, Value, When
-from django.db.models.functions import Concat
+from django.db.models import Case, F, OuterRef, Subquery, Value, When
 
-from fraud.models import Fingerprint, Policy
-from reviews.models import Decision, Review, State
-from reviews.models.decisions import MEANS_FAKE
-from shop.models import NameChange, Order, Refund, User, Variant
+from fraud.models import Policy
+from fraud.sources import CLOSE_UP, EVERY_ROW, LABEL
+from reviews.models import Review, State
+from shop.models import NameChange, User, Variant
 from transfer.importing import BATCH
 
 _SKUS = Variant.objects.filter(product=OuterRef("product")).exclude(sku="").values("sku")
-_REFUNDS = Refund.objects.filter(order=OuterRef("order")).order_by("-refunded_at").values("refunded_at")
-_EARLIER_ORDERS = Order.objects.filter(
-    customer=OuterRef("author"),
-    lines__product__category=OuterRef("product__category"),
-    payment__paid_at__lt=OuterRef("order__placed_at"),
-).values(n=Func(F("pk"), function="COUNT"))
-# Column in the file: where it comes from. A test holds these to the scores that fraud/slices.py leads to.
+_READ = EVERY_ROW | CLOSE_UP
+# Column in the file: where it comes from.
 SOURCES: dict[str, Any] = {
     "review_id": "pk",
     "product_handle": "product__slug",
@@ -40,31 +34,28 @@ SOURCES: dict[str, Any] = {
     "is_incentivised": "is_incentivised",
     "is_by_staff": "is_by_staff",
     "imported_from": "imported_from",
-    "verified_purchase": Q(order__isnull=False),
+    "verified_purchase": _READ["paid"],
     "fake_probability": "assessment__probability",
     "flags": "assessment__verdict__flags",
     "reasons": "assessment__verdict__reasons",
     "model_version": "assessment__verdict__model_version",
-    "label": Case(
-        When(decision__action=Decision.Action.APPROVE, then=Value("genuine")),
-        When(decision__reason__in=MEANS_FAKE, then=Value("fake")),
-    ),
+    "label": LABEL,
     "reviewer_id": "author_id",
     "product_id": "product_id",
     "seller_id": "product__seller_id",
-    "product_text": Concat("product__name", Value("\n"), "product__description", output_field=TextField()),
-    "text_written_at": Subquery(Fingerprint.objects.filter(review=OuterRef("pk")).values("written_at")[:1]),
+    "product_text": _READ["product_text"],
+    "text_written_at": _READ["written_at"],
     "ordered_at": "order__placed_at",
-    "refunded_at": Case(When(order__status=Order.Status.REFUNDED, then=Subquery(_REFUNDS[:1]))),
-    "account_created_at": "author__joined_at",
-    "email_confirmed_at": "author__email_confirmed_at",
+    "refunded_at": _READ["refunded_at"],
+    "account_created_at": _READ["opened_at"],
+    "email_confirmed_at": _READ["confirmed_at"],
     "network": "network",
     "device": "device",
     "address": "address",
-    "location": "author__location",
+    "location": _READ["location"],
     "delivery_country": "order__country",
     "category": "product__category__slug",
-    "category_orders": Case(When(order__isnull=False, then=Subquery(_EARLIER_ORDERS))),
+    "category_orders": _READ["category_orders"],
 }
 HEADER = [*SOURCES, "name_changed_at", "interests", "verdict"]
 
@@ -82,9 +73,11 @@ def rows() -> Iterator[list[str]]:
         for user, slug in User.objects.filter(pk__in=authors).values_list("pk", "interests__slug"):
             interests[user].append(slug)
         for review in batch:
-            review["name_changed_at"] = renames[review["reviewer_id"]] or "never"
-            review["email_confirmed_at"] = review["email_confirmed_at"] or "never"
-            review["interests"] = interests[review["reviewer_id"]]
+            if not review["imported_from"]:
+                review["name_changed_at"] = renames[review["reviewer_id"]] or "never"
+                review["email_confirmed_at"] = review["email_confirmed_at"] or "never"
+                review["interests"] = interests[review["reviewer_id"]]
+            review["label"] = {0: "genuine", 1: "fake"}.get(review["label"])
             review["reasons"] = " ".join(review["reasons"] or [])
             if (probability := review["fake_probability"]) is not None:
                 review["verdict"] = "hold" if probability >= threshold else "publish"

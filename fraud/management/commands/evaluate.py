@@ -32,7 +32,7 @@ class Command(BaseCommand):
             raise CommandError("--threshold must be between 0 and 1, and --seed from 0 to 4,294,967,295.")
         if report:
             check_writable(report, source=file)
-        reviews = reviews_in(file, self.stderr, labels=True, date_order=options["date_order"])
+        reviews = reviews_in(file, self.stderr, labels=True, date_order=options["date_order"], mapping=options["map"])
         try:
             split = split_of(reviews.history, reviews.splits, seed=seed)
         except CannotEvaluate as error:
