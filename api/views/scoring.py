@@ -19,7 +19,7 @@ from reviews.models.reviews import whole_text
 from reviews.networks import network_of
 
 MOST_REVIEWS = 100
-MOST_READ = 12_000  # characters
+MOST_READ = 21_000  # characters
 NEVER = "never"
 UNKNOWN_ID = "You have sent no review with that review_id."
 

@@ -3,8 +3,8 @@ from django.utils import timezone
 
 from shop.models import Order, Product, User
 
-MAX_TITLE = 150
-MAX_TEXT = 10_000
+MAX_TITLE = 250
+MAX_TEXT = 20_000
 
 
 def whole_text(*parts: str) -> str:

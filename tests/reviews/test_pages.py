@@ -75,7 +75,7 @@ def test_a_second_review_leads_to_editing_the_first(client, buyer, kettle):
 
 
 @pytest.mark.parametrize(
-    "change", [{"stars": ""}, {"stars": 6}, {"title": "x" * 151}, {"text": "x" * 10_001}, {"text": "\0"}]
+    "change", [{"stars": ""}, {"stars": 6}, {"title": "x" * 251}, {"text": "x" * 20_001}, {"text": "\0"}]
 )
 def test_a_bad_review_comes_back_with_the_field_marked(client, buyer, kettle, change):
     assert set(write(client, kettle, FORM | change).context["form"].errors) == set(change)

@@ -128,7 +128,7 @@ def test_a_review_that_its_author_deleted_does_not_come_back(bring):
 
 def test_bad_rows_are_all_listed_and_nothing_is_saved(bring):
     with pytest.raises(BadFile) as refusal:
-        bring([row(), row(rating=7), row(body="x" * 10_001), row(review_date="2099-01-01"), row(curated="maybe")])
+        bring([row(), row(rating=7), row(body="x" * 20_001), row(review_date="2099-01-01"), row(curated="maybe")])
     assert [problem.partition(":")[0] for problem in refusal.value.problems] == [
         f"line {line}, column {name}" for line, name in enumerate(["rating", "body", "review_date", "curated"], start=3)
     ]

@@ -9,7 +9,7 @@ from nltk.tokenize import RegexpTokenizer
 
 from fraud.core.arrays import Array
 
-LONGEST = 12_000  # characters read; a shop's reviews are shorter
+LONGEST = 21_000  # characters read; a shop's reviews are shorter
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 WORD = rf"[{HAN}]|[^\W_{HAN}]+(?:'[a-z]+)?"  # Chinese has no spaces, so each character stands as a word
 
