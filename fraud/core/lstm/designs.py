@@ -1,0 +1,41 @@
+"""The two ways to build the network. docs/lstm.md compares them."""
+
+from dataclasses import dataclass
+
+PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+VOCABULARY = 20_000  # words
+LONGEST = 400  # tokens
+WIDTH = 128  # of a word's vector
+UNITS = 64
+LAYERS = 2
+DROPOUT = 0.4
+BATCH = 32
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    rate: float  # Adam's step
+    epochs: int  # at most
+    patience: int  # epochs without a better validation figure
+    watches: str  # that figure: "f1" or "loss"
+    pretrained: str = ""  # the model, by name or folder, whose word vectors are used and not trained further
+    leanings: bool = False  # each token also says how its n-grams lean in the training labels
+    pooled: bool = False  # the verdict reads the mean of all states, not the last
+    word_dropout: float = 0.0
+    averaged: float = 0.0  # the decay of a running average of the weights, which is what is validated and kept
+
+
+RECIPE = Design("recipe", rate=0.001, epochs=30, patience=5, watches="f1")
+IMPROVED = Design(
+    "improved",
+    rate=0.003,
+    epochs=16,
+    patience=4,
+    watches="loss",
+    pretrained=PRETRAINED,
+    leanings=True,
+    pooled=True,
+    word_dropout=0.15,
+    averaged=0.97,
+)
