@@ -3,14 +3,17 @@
 from typing import Any
 
 from django.contrib.auth.models import Group, Permission
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from fraud.models import Fingerprint, LiveModel, Membership, Verdict
 from fraud.news import mark_stale
+from fraud.photos import note_picture, release_picture
 from reviews.models import Review
 from reviews.signals import review_written, reviews_decided
 from shop.background import enqueue
-from shop.models import User
+from shop.models import Picture, User
+from shop.pictures import picture_added
 from shop.signals import customer_erased, customer_history_changed
 
 MODERATOR_PERMISSIONS = ("moderate", "view_decision")
@@ -40,6 +43,16 @@ def forget_customer(customer: User, **_: Any) -> None:
     for table in (Verdict, Fingerprint, Membership):
         table.objects.filter(review__author=customer).delete()
     LiveModel.objects.update(is_stale=True)
+
+
+@receiver(picture_added)
+def queue_encoding(picture: Picture, **_: Any) -> None:
+    note_picture(picture=picture)
+
+
+@receiver(pre_delete, sender=Picture)
+def keep_or_forget_photo(instance: Picture, **_: Any) -> None:
+    release_picture(picture=instance)
 
 
 def create_moderators_group(using: str, **_: Any) -> None:

@@ -1,0 +1,11 @@
+from celery import shared_task
+
+from fraud.photo_checks import check_some_photos
+from shop.background import enqueue
+
+
+@shared_task
+def check_photos() -> None:
+    """Queued by a new picture or a decision. It also runs on a timer, for whatever was lost on the way."""
+    if check_some_photos():
+        enqueue("fraud.slow_tasks.sellers.check_photos")
