@@ -62,10 +62,13 @@ def _refine(part: Array, whole: Array, placing: Array) -> Array:
     target = _sample(part, MEDIUM[:2])
     slopes = [_sample(slope, MEDIUM[:2]) * HALF * MEDIUM for slope in np.gradient(part)]
     effects = np.vstack([*slopes, target, MEDIUM[2]])
-    solver = np.linalg.solve(effects @ effects.T + np.eye(len(effects)), effects)
+    trust = np.ones_like(target)
     for _ in range(STEPS):
-        *motion, gain, _ = solver @ _sample(whole, placing @ MEDIUM)
-        step = np.clip(np.reshape(motion, (2, 3)) / max(gain, 0.2), -0.2, 0.2)
+        seen, weighted = _sample(whole, placing @ MEDIUM), effects * trust
+        amounts = np.linalg.solve(weighted @ effects.T + 0.01 * np.eye(len(effects)), weighted @ seen)
+        misfit = (seen - amounts @ effects) ** 2
+        trust = 1 / (1 + misfit / (4 * np.median(misfit) + 1))  # so that a watermark cannot drag the fit
+        step = np.clip(amounts[:6].reshape(2, 3) / max(amounts[6], 0.2), -0.2, 0.2)
         placing = placing @ np.linalg.inv(np.eye(3) + np.vstack([step, np.zeros(3)]))
     return placing
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
+from fraud.core.arrays import Array
 from fraud.core.photos.codes import code_of, unit
 
 ENCODER = "dinov2-small/1"  # change it with anything that changes a code, so that photos are encoded again
@@ -16,13 +17,21 @@ BATCH = 8
 _MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], dtype=np.float32) * 255
 
 
+class NetworkMissing(Exception):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The photo network, {NETWORK} (88 MB), could not be loaded. It is downloaded once from Hugging Face: "
+            "check the connection, or point HF_HOME at a folder that holds it."
+        )
+
+
 def encode(images: Sequence[Image.Image]) -> list[bytes]:
     import torch
 
     codes: list[bytes] = []
     for start in range(0, len(images), BATCH):
         batch = [as_seen(image) for image in images[start : start + BATCH]]
-        pixels = torch.from_numpy((np.stack(batch) - _MEAN) / _SPREAD).permute(0, 3, 1, 2)
+        pixels = torch.from_numpy(pixels_of(batch)).to(network().dtype)
         with torch.inference_mode():
             tokens = network()(pixels).last_hidden_state.float().numpy()
         # The first token says what the thing is; the patches also hold the floor, the wall and the light.
@@ -37,10 +46,21 @@ def as_seen(image: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB")
 
 
+def pixels_of(images: Sequence[Image.Image]) -> Array:
+    """On ImageNet's scale, with colours first."""
+    return ((np.array(images) - _MEAN) / _SPREAD).transpose(0, 3, 1, 2)
+
+
 @cache
 def network() -> Any:
+    import torch
     from transformers import AutoModel
     from transformers.utils import logging
 
     logging.disable_progress_bar()
-    return AutoModel.from_pretrained(NETWORK, revision=REVISION).eval()
+    # Short floats are nearly three times as quick on a processor that has them, and slower on one that does not.
+    dtype = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    try:
+        return AutoModel.from_pretrained(NETWORK, revision=REVISION, dtype=dtype).eval()
+    except OSError as error:
+        raise NetworkMissing from error

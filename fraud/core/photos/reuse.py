@@ -6,10 +6,11 @@ import numpy as np
 
 from fraud.core.photos.alignment import agreement
 from fraud.core.photos.codes import thumbnail_in, unit, vectors_in
+from fraud.core.photos.profiles import owners_of
 
-CANDIDATES = 3  # for each photo, among other sellers' photos
-NEAR = 0.75  # the least cosine worth a look
-SAME = 0.7  # the least agreement of a copy
+MOST_MISSES, MOST_MATCHES = 3, 50  # other sellers' photos are tried, nearest first, until either is reached
+NEAR = 0.65  # the least cosine worth a look
+SAME = 0.75  # the least agreement of a copy
 BLOCK = 1 << 23  # similarities held at once
 
 
@@ -20,20 +21,21 @@ def reused(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[tuple[int, int, float]]:
     """Each (photo, another seller's photo, strength up to 1) once, as indexes. The first is among `only`."""
-    photos = np.arange(len(codes)) if only is None else np.fromiter(only, int)
-    numbers = {seller: number for number, seller in enumerate(dict.fromkeys(sellers))}
-    if len(numbers) < 2:
+    if len(set(sellers)) < 2:
         return []
-    owner, vectors = np.array([numbers[seller] for seller in sellers]), unit(vectors_in(codes))
-    found, tried, rows = [], set(), max(1, BLOCK // len(codes))
+    photos = np.arange(len(codes)) if only is None else np.fromiter(only, int)
+    owner, vectors = owners_of(sellers), unit(vectors_in(codes))
+    strengths: dict[tuple[int, int], float] = {}
+    rows = max(1, BLOCK // len(codes))
     for start in range(0, len(photos), rows):
         block = photos[start : start + rows]
         for done, (photo, cosines) in enumerate(zip(block.tolist(), vectors[block] @ vectors.T, strict=True), 1):
-            near = np.flatnonzero((cosines >= NEAR) & (owner != owner[photo]))
-            for other in near[np.argsort(-cosines[near])[:CANDIDATES]].tolist():
-                if (other, photo) not in tried:
-                    tried.add((photo, other))
-                    if (strength := agreement(thumbnail_in(codes[photo]), thumbnail_in(codes[other]))) >= SAME:
-                        found.append((photo, other, min(strength, 1)))
+            near, misses = np.flatnonzero((cosines >= NEAR) & (owner != owner[photo])), 0
+            for other in near[np.argsort(-cosines[near])[:MOST_MATCHES]].tolist():
+                pair = (other, photo) if (other, photo) in strengths else (photo, other)
+                if pair not in strengths:
+                    strengths[pair] = agreement(thumbnail_in(codes[photo]), thumbnail_in(codes[other]))
+                if (misses := misses + (strengths[pair] < SAME)) == MOST_MISSES:
+                    break
             on_progress(start + done, len(photos))
-    return found
+    return [(*pair, min(strength, 1)) for pair, strength in strengths.items() if strength >= SAME]

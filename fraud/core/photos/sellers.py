@@ -1,15 +1,22 @@
-"""Each seller as a profile of their photos: whom they are most like, and how like the known counterfeiters."""
+"""Whom each seller is most like, and how like the known counterfeiters they are (after Cheung et al., 2019)."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from fraud.core.photos.codes import unit, vectors_in
+from fraud.core.arrays import Array
+from fraud.core.photos.codes import vectors_in
+from fraud.core.photos.profiles import goods_profiles, owners_of, setting_profiles
 
 Seller = TypeVar("Seller", bound=Hashable)
+
+SAME_PERSON = 0.65  # the least similarity that suggests it
+FEWEST_PHOTOS = 5  # on each side: with fewer, two photos of like goods pass for one photographer
+LOOSENESS = 100  # the C of the logistic regression
+ROWS = 256  # sellers compared with the rest at once
 
 
 @dataclass(frozen=True)
@@ -27,13 +34,29 @@ def assess(
     names = list(dict.fromkeys(sellers))
     if len(names) < 2:
         return {name: Finding(None, None, 0, False) for name in names}
-    vectors = vectors_in(codes)
-    profiles = unit(np.stack([vectors[[s == n for s in sellers]].mean(0) for n in names]) - vectors.mean(0))
-    cosines = profiles @ profiles.T - 3 * np.eye(len(names))
-    known, chances = [row for row, name in enumerate(names) if name in labels], [None] * len(names)
-    if len(set(truth := [labels[names[row]] for row in known])) == 2:
-        chances = LogisticRegression().fit(profiles[known], truth).predict_proba(profiles)[:, 1].tolist()
+    # Landmarks are drawn by position, and the answer must not depend on the order of the photos.
+    order = sorted(range(len(codes)), key=codes.__getitem__)
+    vectors, owner = vectors_in([codes[photo] for photo in order]), owners_of(sellers)[order]
+    known = {row: labels[name] for row, name in enumerate(names) if name in labels}
+    chances = [None] * len(names)
+    if len(set(known.values())) == 2:
+        chances = counterfeit_chances(goods_profiles(vectors, owner), known).tolist()
+    enough = np.bincount(owner) >= FEWEST_PHOTOS
     return {
-        name: Finding(chance, names[row.argmax()], float(row.max()), bool(row.max() > 0.8))
-        for name, chance, row in zip(names, chances, cosines, strict=True)
+        names[row]: Finding(chances[row], names[like], cosine, cosine >= SAME_PERSON and all(enough[[row, like]]))
+        for row, (like, cosine) in enumerate(nearest(setting_profiles(vectors, owner)))
     }
+
+
+def counterfeit_chances(profiles: Array, known: Mapping[int, bool]) -> Array:
+    """For every profile, learned from the rows that are `known`."""
+    model = LogisticRegression(C=LOOSENESS, max_iter=1000).fit(profiles[list(known)], list(known.values()))
+    return model.predict_proba(profiles)[:, 1]
+
+
+def nearest(profiles: Array) -> Iterator[tuple[int, float]]:
+    """For each unit profile, the row of the nearest other and their cosine."""
+    for start in range(0, len(profiles), ROWS):
+        cosines = profiles[start : start + ROWS] @ profiles.T
+        np.fill_diagonal(cosines[:, start:], -np.inf)
+        yield from zip(cosines.argmax(axis=1).tolist(), cosines.max(axis=1).tolist(), strict=True)
