@@ -30,7 +30,8 @@ def check_some_photos() -> bool:
         return False
     note_missed_pictures()
     if not Photo.objects.values("seller").distinct()[1:].exists():
-        return False  # one seller has nobody to be compared with
+        SellerCase.objects.all().delete()  # one seller has nobody to be compared with
+        return False
     if _encode_some() == MOST_ENCODED:
         return True
     covered = _coverage()

@@ -202,3 +202,8 @@ def test_query_counts_do_not_grow_with_sellers_or_matches(copied, desk):
     decide("Maker", "clear")
     assert queued() == {"Copier", "Another"}
     assert count() == before
+
+
+def test_a_case_goes_when_its_evidence_is_deleted(copied):
+    Product.objects.exclude(seller__name="Copier").delete()
+    assert queued() == set()
