@@ -9,7 +9,7 @@ import numpy as np
 from django.db import transaction
 from django.utils.text import slugify
 
-from fraud.core.features import adverts, gibberish, machine, measure, wording
+from fraud.core.features import adverts, copies, gibberish, machine, measure, wording
 from fraud.core.history import History
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
@@ -29,7 +29,9 @@ TEXT_FEATURES = {module.FEATURE.name for module in (wording, adverts, gibberish,
 def judge_text(text: str) -> dict[str, Any]:
     """The fields of a verdict from the live model, which is told nothing but the text. Nothing is stored."""
     model, name = live_model(Policy.current())
-    scores = Scores(model, measure(View.whole(History.of(1, {"text": [text]}), taught=model.taught)))
+    measured = measure(View.whole(History.of(1, {"text": [text]}), taught=model.taught))
+    # Copies were not looked for, so finding none is no evidence.
+    scores = Scores(model, measured | {term.name: np.full(1, np.nan) for term in copies.FEATURE.terms})
     measurements, [flags] = scores.known(0), scores.flags()
     # An advert or a mashed keyboard is plain at any length.
     is_too_short = measurements["words"] < wording.ENOUGH_WORDS and set(flags) <= set(wording.FEATURE.flags)

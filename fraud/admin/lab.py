@@ -17,6 +17,7 @@ from fraud import deep
 from fraud.admin.screens import Screen
 from fraud.models import Verdict
 from fraud.models.lab import Corpus, Lab
+from fraud.models.lstm import Lstm
 from reviews.models.reviews import MAX_TEXT, MAX_TITLE, whole_text
 from shop.background import NoAnswer, TaskFailed, ask, enqueue
 from shop.operations.limits import MINUTE, Limit, RateLimited
@@ -24,6 +25,7 @@ from shop.operations.limits import MINUTE, Limit, RateLimited
 PAGE = 25
 ANSWER_WITHIN = 10  # seconds
 TRAININGS = Limit("requests to train the LSTM", 1, 10 * MINUTE)
+TRAINING_QUEUED = "Training is queued. If no reading appears, the slow worker's log says why, such as too few labels."
 SETS = Corpus.objects.defer("content")
 # All made up.
 SAMPLES = {
@@ -112,9 +114,12 @@ class LabScreen(Screen[Lab]):
         return self._judged(request, TextForm({"text": whole_text(review.title, review.text)}), origin=origin)
 
     def _judged(self, request: HttpRequest, form: TextForm, origin: str = "") -> HttpResponse:
-        context = {"entry": form, "samples": SAMPLES, "origin": origin}
+        network = Lstm.objects.only("source", "created_at").order_by("pk").last()
+        context = {"entry": form, "samples": SAMPLES, "origin": origin, "network": network}
         install = "" if deep.has_deep() else deep.HOW_TO_INSTALL
-        answers = _answers(form.cleaned_data["text"], with_lstm=not install) if form.is_valid() else {}
+        answers = (
+            _answers(form.cleaned_data["text"], with_lstm=bool(network and not install)) if form.is_valid() else {}
+        )
         return self.page(request, "fraud/lab.html", title="Text lab", install=install, **context, **answers)
 
     def train(self, request: HttpRequest) -> HttpResponse:
@@ -127,7 +132,7 @@ class LabScreen(Screen[Lab]):
             messages.error(request, str(error))
         else:
             enqueue("fraud.slow_tasks.lstm.train_on_decisions")
-            messages.success(request, "Training is queued. The lab shows the LSTM's reading once there is a model.")
+            messages.success(request, TRAINING_QUEUED)
         return redirect("admin:fraud_lab_changelist")
 
     def explore(self, request: HttpRequest, corpus_id: int | None = None) -> HttpResponse:

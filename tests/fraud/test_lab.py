@@ -10,6 +10,7 @@ from fraud import corpus, deep
 from fraud.admin import lab
 from fraud.models import Verdict
 from fraud.models.lab import Corpus, CorpusReview
+from fraud.models.lstm import Lstm
 from reviews.moderation import approve_review, reject_review
 from shop import background
 from tests.factories import make_customer, make_moderator, make_product, post_review
@@ -82,11 +83,14 @@ def test_with_no_worker_the_lab_says_so_and_keeps_the_text(client, monkeypatch):
 
 def test_the_lstms_reading_stands_beside_the_verdict(client, monkeypatch):
     def ask(task, *args, timeout):
-        reading = {"probability": 0.73, "highlights": [[2, 8, 1.5]]}
+        reading = {"probability": 0.73, "highlights": [[2, 8, 1.5]]} if args == (TEXT,) else None
         return reading if "lstm" in task else background.ask(task, *args, timeout=timeout)
 
     monkeypatch.setattr(deep, "has_deep", lambda: True)
     monkeypatch.setattr(lab, "ask", ask)
+    assert "must first be trained" in client.post(LAB, {"text": TEXT}).text
+    Lstm.objects.create(weights=b"", source="a file", report={})
+    assert "knows too few of these words" in client.get(LAB, {"sample": "Chinese account"}).text
     page = client.post(LAB, {"text": TEXT}).text
     assert "73%</span> chance that it is fake, by the LSTM" in page
     assert '"+1.50">bought</mark>' in page
