@@ -4,7 +4,7 @@ import json
 import zlib
 from dataclasses import asdict, replace
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from django.db.models import F, Max, OuterRef, Subquery
@@ -15,6 +15,7 @@ from fraud.core.arrays import Array
 from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import dump_model, load_model, shipped_model
 from fraud.core.text.taught import Taught, useful_lengths
+from fraud.lstm import lstm_evidence, newest_lstm
 from fraud.models import LiveModel, ModelVersion, Policy, Verdict
 from fraud.sources import LABEL
 from reviews.models import Decision, Queue, Review, Revision
@@ -84,18 +85,29 @@ def _texts_judged(decision_ids: list[int]) -> Array:
     return np.array([texts.get(pk) for pk in decision_ids], dtype=object)
 
 
+def decided_texts() -> tuple[Array, Array, Array]:
+    """The text, label and author of each decision that stands, oldest first."""
+    labelled, decision_ids = standing_labels(Policy.current())
+    return _texts_judged(decision_ids)[::-1], labelled.fake[::-1], labelled.author[::-1]
+
+
 def refit() -> ModelVersion | None:
-    """Fit a new version if there are new decisions and enough of them, and use it if it does no worse."""
+    """Fit a new version if there are enough decisions and a new one or a new LSTM, and use it if it does no worse."""
     policy, newest = Policy.current(), Decision.objects.aggregate(id=Max("pk"))["id"]
-    if not policy.refits or newest is None or ModelVersion.objects.filter(last_decision=newest).exists():
+    if not policy.refits or newest is None:
+        return None
+    lstm, tried = newest_lstm(), ModelVersion.objects.filter(last_decision=newest)
+    if (tried.filter(created_at__gte=lstm.created_at) if lstm else tried).exists():
         return None
     labelled, decision_ids = standing_labels(policy)
     current, texts = _version(policy.version_id), _texts_judged(decision_ids)
-    result = learning.refit(shipped_model(), current, labelled, texts, policy.threshold)
+    reader = partial(lstm_evidence, lstm.pk) if lstm else None
+    result = learning.refit(shipped_model(), current, labelled, texts, policy.threshold, reader)
     if result is None:
         return None
     version = ModelVersion.objects.create(
-        data=dump_model(result.model.counted(labelled.where(np.zeros(len(labelled), dtype=bool)))),
+        data=dump_model(result.model.counted(labelled.where(np.zeros(len(labelled), dtype=bool))))
+        | ({"lstm": lstm.pk} if lstm and result.model.taught.lstm else {}),
         decisions=len(labelled),
         last_decision=newest,
         trial={"new": asdict(result.new), "current": asdict(result.current)},
@@ -109,7 +121,11 @@ def refit() -> ModelVersion | None:
 
 
 def _version(version_id: int | None) -> Model:
-    return load_model(ModelVersion.objects.get(pk=version_id).data) if version_id else shipped_model()
+    if not version_id:
+        return shipped_model()
+    data = ModelVersion.objects.get(pk=version_id).data
+    model, lstm = load_model(data), partial(lstm_evidence, data["lstm"]) if "lstm" in data else None
+    return replace(model, taught=replace(model.taught, lstm=lstm))
 
 
 def _basis(policy: Policy) -> str:
@@ -125,4 +141,4 @@ def _shipped_basis() -> str:
 @lru_cache(maxsize=1)
 def _parsed(counted_at: datetime, version_id: int | None) -> Model:
     model = load_model(LiveModel.objects.get().data)
-    return replace(model, taught=replace(model.taught, wording=_version(version_id).taught.wording))
+    return replace(model, taught=replace(_version(version_id).taught, useful_words=model.taught.useful_words))

@@ -1,5 +1,6 @@
 """Refitting a shop's model to its moderators' decisions, and deciding whether the result may replace it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,21 +50,47 @@ def with_wording_taught(start: Taught, history: History, measurements: Measureme
     return taught, measurements | {"wording_score": scores}
 
 
-def refit(shipped: Model, current: Model, labelled: Labelled, texts: Array, threshold: float) -> Refit | None:
-    """None while there are too few decisions to fit on and to judge by."""
+def refit(
+    shipped: Model,
+    current: Model,
+    labelled: Labelled,
+    texts: Array,
+    threshold: float,
+    lstm: Callable[[Array], Array] | None = None,
+) -> Refit | None:
+    """None while there are too few decisions to fit on and to judge by. The LSTM is used only if it helps."""
     held_out = labelled.author % HELD_OUT[0] < HELD_OUT[1]
     train, test = labelled.where(~held_out), labelled.where(held_out)
-    if min(np.bincount(part.fake, minlength=2).min() for part in (train, test)) < FEWEST:
+    if _too_few(train, test):
         return None
+
+    def trial(rival: Model) -> Trial:
+        return _trial(rival.counted(train), test, texts[held_out], threshold)
+
     # Always from the shipped model, so that one bad refit is not the next one's starting point.
     taught, out_of_fold = _taught(shipped.taught, train, texts[~held_out])
-    model = fit(replace(shipped, taught=taught), out_of_fold, slips=SLIPS)
-    # Counts come from stored measurements, and no earlier verdict has this model's wording score.
-    wording = model.tables["wording_score"]
-    wording = replace(wording, p=wording.likelihoods(model.m), counts=wording.counts * 0)
-    model = replace(model, tables=model.tables | {"wording_score": wording})
-    new, old = (_trial(rival.counted(train), test, texts[held_out], threshold) for rival in (model, current))
-    return Refit(model, new, old)
+    model = _fitted(shipped, taught, out_of_fold, np.full(len(train), np.nan))
+    result = Refit(model, trial(model), trial(current))
+    if lstm:
+        scores = lstm(texts)
+        if not _too_few(*(labelled.where(side & ~np.isnan(scores)) for side in (held_out, ~held_out))):
+            model = _fitted(shipped, replace(taught, lstm=lstm), out_of_fold, scores[~held_out])
+            if (helped := trial(model)).loss < result.new.loss and helped.mistakes <= result.new.mistakes:
+                return Refit(model, helped, result.current)
+    return result
+
+
+def _too_few(*sides: Labelled) -> bool:
+    return any(np.bincount(side.fake, minlength=2).min() < FEWEST for side in sides)
+
+
+def _fitted(shipped: Model, taught: Taught, labelled: Labelled, lstm_scores: Array) -> Model:
+    labelled = replace(labelled, measurements=labelled.measurements | {"lstm_score": lstm_scores})
+    model = fit(replace(shipped, taught=taught), labelled, slips=SLIPS)
+    # Counts come from stored measurements, and no earlier verdict has this model's text scores.
+    texts = {name: model.tables[name] for name in ("wording_score", "lstm_score")}
+    priors = {name: replace(t, p=t.likelihoods(model.m), counts=t.counts * 0) for name, t in texts.items()}
+    return replace(model, tables=model.tables | priors)
 
 
 def _taught(start: Taught, labelled: Labelled, texts: Array) -> tuple[Taught, Labelled]:
@@ -79,7 +106,7 @@ def _with_wording(labelled: Labelled, scores: Array) -> Labelled:
 
 
 def _trial(model: Model, test: Labelled, texts: Array, threshold: float) -> Trial:
-    test = _with_wording(test, model.taught.wording_scores(texts))
+    test = replace(test, measurements=test.measurements | model.taught.scores(texts))
     chance = expit(model.log_odds(test.measurements))
     likelihood = SLIPS + (1 - 2 * SLIPS) * np.where(test.fake, chance, 1 - chance)
     return Trial(

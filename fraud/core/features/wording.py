@@ -18,7 +18,7 @@ def measure(view: View) -> Measurements:
         **rates,
         **_uselessness(view),
         "sentence_words": 100 * hundreds / read["sentences"],
-        "wording_score": view.taught.wording_scores(view.history.text[view.rows]),
+        **view.taught.scores(view.history.text[view.rows]),
     }
 
 
@@ -47,6 +47,11 @@ FEATURE = Feature(
         Term(
             "wording_score",
             lambda x: f"The wording is like that of reviews found {'fake' if x > 0 else 'genuine'} before",
+        ),
+        Term(
+            "lstm_score",
+            lambda x: f"Read in order, the words are like those of {'fake' if x > 0 else 'genuine'} reviews",
+            often_missing=True,
         ),
         Term("words", lambda n: f"The review has {some(n, 'word')}", given=("stars",)),
         Term("first_person_rate", lambda n: f"{some(n, 'first-person word').capitalize()} in every 100 words"),

@@ -1,6 +1,7 @@
 """Word vectors, two LSTM layers and one output, with what they need to read a text."""
 
 import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -21,6 +22,7 @@ class Network(nn.Module):
     def __init__(self, design: Design, vocabulary: dict[str, int]) -> None:
         super().__init__()
         self.design, self.vocabulary = design, vocabulary
+        self.seen: set[int] = set()
         self.vectors = nn.Embedding(len(vocabulary) + 1, WIDTH)
         nn.init.uniform_(self.vectors.weight, -0.05, 0.05)
         self.register_buffer("leanings", torch.zeros(SLOTS * design.leanings))
@@ -69,16 +71,28 @@ class Network(nn.Module):
         (slopes,) = torch.autograd.grad(self._judge(path, torch.full([steps], len(text))).sum(), path)
         return (slopes.mean(dim=0) * inputs[0]).sum(dim=1).numpy()
 
+    def remember(self, texts: Array) -> None:
+        """Note the texts whose labels shaped it."""
+        self.seen = {*map(_checksum, texts)}
+
+    def has_seen(self, text: str) -> bool:
+        return _checksum(text) in self.seen
+
     def dump(self) -> bytes:
         """As safetensors, which unlike a pickle cannot run code when it is read."""
-        about = json.dumps([asdict(self.design), list(self.vocabulary)]).encode()
+        about = json.dumps([asdict(self.design), list(self.vocabulary), sorted(self.seen)]).encode()
         tensors = self.state_dict() | {"about": torch.frombuffer(bytearray(about), dtype=torch.uint8)}
         return safetensors.torch.save(tensors)
 
     @classmethod
     def load(cls, data: bytes) -> "Network":
         tensors = safetensors.torch.load(data)
-        design, words = json.loads(tensors.pop("about").numpy().tobytes())
+        design, words, seen = json.loads(tensors.pop("about").numpy().tobytes())
         network = cls(Design(**design), {word: number for number, word in enumerate(words, 1)})
         network.load_state_dict(tensors)
+        network.seen = set(seen)
         return network
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

@@ -8,10 +8,7 @@ import torch
 from torch.nn.functional import layer_norm
 
 from fraud.core.lstm.designs import WIDTH
-
-
-class NoVectors(Exception):
-    """The pretrained model cannot be had. The message says why."""
+from fraud.core.lstm.splits import CannotTrain
 
 
 def word_vectors(model: str, words: Collection[str]) -> torch.Tensor:
@@ -29,10 +26,12 @@ def _pieces(model: str) -> tuple[Any, torch.Tensor]:
     try:
         tokenizer, network = AutoTokenizer.from_pretrained(model), AutoModel.from_pretrained(model)
     except (OSError, ValueError) as error:
-        raise NoVectors(f"the word vectors of {model} cannot be loaded: {error}") from error
+        raise CannotTrain(
+            f"{model} cannot be loaded. Name a folder with --vectors, or use --recipe.\n{error}"
+        ) from error
     table = network.get_input_embeddings().weight.detach().float()
     if table.shape[1] < WIDTH:
-        raise NoVectors(f"the word vectors of {model} have fewer than {WIDTH} dimensions.")
+        raise CannotTrain(f"the word vectors of {model} have fewer than {WIDTH} dimensions.")
     table = table - table.mean(dim=0)
     _, axes = torch.linalg.eigh(table.T @ table)
     return tokenizer, layer_norm(table @ axes[:, -WIDTH:], [WIDTH]) / 2

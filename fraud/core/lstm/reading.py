@@ -24,6 +24,11 @@ def scores_of(network: Network, texts: Array) -> Array:
     return scores.round(4)
 
 
+def evidence_of(network: Network, texts: Array) -> Array:
+    """Scores, but none for a text that it was trained on, where it would look better than it is."""
+    return scores_of(network, np.array([None if network.has_seen(text or "") else text for text in texts]))
+
+
 def reading(network: Network, raw: str) -> dict[str, Any] | None:
     """Highlights are a start and end in the NFC form of the text, and a share of the log-odds."""
     (score,) = scores_of(network, np.array([raw], dtype=object))

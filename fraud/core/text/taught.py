@@ -1,13 +1,13 @@
 """What a shop has taught the scorer about text, and the teaching."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from fraud.core.arrays import Array
+from fraud.core.arrays import Array, Measurements
 from fraud.core.text.wording import SLOTS, Wording, count_grams, scaled
 from fraud.core.text.words import Text
 
@@ -23,6 +23,13 @@ _BATCH = 1_000
 class Taught:
     wording: Wording | None = None
     useful_words: tuple[float, float] = USEFUL_WORDS
+    lstm: Callable[[Array], Array] | None = None  # scores texts; its weights are kept apart and never exported
+
+    def scores(self, texts: Array) -> Measurements:
+        return {"wording_score": self.wording_scores(texts), "lstm_score": self.lstm_scores(texts)}
+
+    def lstm_scores(self, texts: Array) -> Array:
+        return self.lstm(texts) if self.lstm else np.full(len(texts), np.nan)
 
     def wording_scores(self, texts: Array) -> Array:
         scores, present = np.full(len(texts), np.nan), np.flatnonzero(texts.astype(bool))
