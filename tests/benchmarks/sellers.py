@@ -3,24 +3,26 @@
 FOLDER holds sneakers/ and wardrobes/, each with its photos.csv. Encodings are kept beside them for the next run.
 """
 
+import random
 import sys
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import torch
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 from rich.progress import track
 from sklearn.cluster import KMeans
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from transformers import AutoModelForImageClassification
 
-from fraud.core.photos import encode
-from fraud.core.photos.codes import unit, vectors_in
-from fraud.core.photos.encoder import pixels_of
-from fraud.core.photos.profiles import averager, goods_profiles, owners_of, setting_profiles
+from fraud.core.photos import assess, encode, reused
+from fraud.core.photos.codes import code_of, unit, vectors_in
+from fraud.core.photos.encoder import as_seen, pixels_of
+from fraud.core.photos.profiles import averager, owners_of, profiles_of
 from fraud.core.photos.sellers import counterfeit_chances, nearest
 
 SIZES = (30, 100, 300, 1000)
@@ -39,7 +41,7 @@ def read(folder, name):
         for file in track(table.file, f"Encoding {name}"):
             with Image.open(folder / name / file) as image, torch.inference_mode():
                 codes += encode([image])
-                objects.append(int(resnet()(torch.from_numpy(pixels_of([image.resize((224, 224))]))).logits.argmax()))
+                objects.append(int(resnet()(torch.from_numpy(pixels_of([as_seen(image)]))).logits.argmax()))
         np.savez(kept, vectors=vectors_in(codes), objects=objects)
     encoded = np.load(kept)
     return table.assign(object=encoded["objects"]), encoded["vectors"]
@@ -74,8 +76,7 @@ def unsupervised(table, vectors, owner):
         "Object labels": histograms(table.object.to_numpy(), owner),
         **{f"Clusters, K = {size}": clustered(vectors, owner, size) for size in SIZES},
         "Mean vector": unit(averager(owner) @ vectors - vectors.mean(axis=0)),
-        "Whitened mean": setting_profiles(vectors, owner),
-        **{f"Kernel mean, K = {size}": goods_profiles(vectors, owner, size) for size in SIZES},
+        "Whitened mean": profiles_of(vectors, owner),
     }
 
 
@@ -105,7 +106,49 @@ def linking(table, vectors):
     return {name: np.mean(person[[like for like, _ in nearest(rows)]] == person) for name, rows in profiles.items()}
 
 
+def held_out(table, codes):
+    """The product itself, taught by the training sellers, on the others."""
+    sellers = table.groupby("seller_id").first()
+    fake, train = sellers.label == "fake", sellers.split == "train"
+    findings = assess(codes, list(table.seller_id), fake[train].to_dict())
+    chances = np.array([findings[seller].probability for seller in fake[~train].index])
+    return {"AUC": roc_auc_score(fake[~train], chances), "accuracy": np.mean((chances > 0.5) == fake[~train])}
+
+
+def edited(image, edits, rng):
+    if "flip" in edits:
+        image = ImageOps.mirror(image)
+    if "rotate" in edits:
+        image = image.rotate(rng.choice([-1, 1]) * rng.uniform(3, 22))
+    if "crop" in edits:
+        image = ImageOps.crop(image, tuple(int(side * rng.uniform(0, 0.2)) for side in image.size * 2))
+    if "watermark" in edits:
+        place, colour = (rng.randint(0, 30), rng.randint(10, image.height - 40)), rng.choice(["white", "red", "black"])
+        ImageDraw.Draw(image).text(place, "cheap-kicks.example", font_size=rng.randint(14, 30), fill=colour)
+    image.save(saved := BytesIO(), "JPEG", quality=rng.randint(35, 85))
+    return Image.open(saved)
+
+
+def reusing(folder, table, codes):
+    """The share of edited copies traced to their original, and of contributors said to share with another."""
+    rng, sellers, shares = random.Random(2024), list(table.seller_id), {}
+    for edits in track(["flip", "rotate", "crop", "watermark", "flip rotate crop watermark"], "Edits"):
+        originals = rng.sample(range(len(table)), 60)
+        copies = encode([edited(Image.open(folder / table.file[photo]), edits, rng) for photo in originals])
+        found = reused(codes + copies, sellers + ["copier"] * 60, only=range(len(codes), len(codes) + 60))
+        shares[edits] = sum(originals[copy - len(codes)] == other for copy, other, _ in found) / 60
+    accused = {sellers[photo] for match in reused(codes, sellers) for photo in match[:2]}
+    return shares | {"strangers accused": len(accused) / len(set(sellers))}
+
+
+def codes_of(folder, table, vectors):
+    return [code_of(row, as_seen(Image.open(folder / file))) for row, file in zip(vectors, table.file, strict=True)]
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    results = pd.DataFrame(classifying(*read(folder, "sneakers"))).T
-    print(results.assign(linked=pd.Series(linking(*read(folder, "wardrobes")))).round(3).to_string(na_rep=""))
+    sneakers, wardrobes = read(folder, "sneakers"), read(folder, "wardrobes")
+    results = pd.DataFrame(classifying(*sneakers)).T.assign(linked=pd.Series(linking(*wardrobes)))
+    print(results.round(3).to_string(na_rep=""))
+    print("Held-out sellers:", held_out(sneakers[0], codes_of(folder / "sneakers", *sneakers)))
+    print("Reuse:", reusing(folder / "wardrobes", wardrobes[0], codes_of(folder / "wardrobes", *wardrobes)))

@@ -9,13 +9,13 @@ from sklearn.linear_model import LogisticRegression
 
 from fraud.core.arrays import Array
 from fraud.core.photos.codes import vectors_in
-from fraud.core.photos.profiles import goods_profiles, owners_of, setting_profiles
+from fraud.core.photos.profiles import owners_of, profiles_of
 
 Seller = TypeVar("Seller", bound=Hashable)
 
 SAME_PERSON = 0.65  # the least similarity that suggests it
 FEWEST_PHOTOS = 5  # on each side: with fewer, two photos of like goods pass for one photographer
-LOOSENESS = 100  # the C of the logistic regression
+LOOSENESS = 30  # the C of the logistic regression
 ROWS = 256  # sellers compared with the rest at once
 
 
@@ -34,17 +34,16 @@ def assess(
     names = list(dict.fromkeys(sellers))
     if len(names) < 2:
         return {name: Finding(None, None, 0, False) for name in names}
-    # Landmarks are drawn by position, and the answer must not depend on the order of the photos.
-    order = sorted(range(len(codes)), key=codes.__getitem__)
-    vectors, owner = vectors_in([codes[photo] for photo in order]), owners_of(sellers)[order]
+    owner = owners_of(sellers)
+    profiles = profiles_of(vectors_in(codes), owner)
     known = {row: labels[name] for row, name in enumerate(names) if name in labels}
     chances = [None] * len(names)
     if len(set(known.values())) == 2:
-        chances = counterfeit_chances(goods_profiles(vectors, owner), known).tolist()
+        chances = counterfeit_chances(profiles, known).tolist()
     enough = np.bincount(owner) >= FEWEST_PHOTOS
     return {
         names[row]: Finding(chances[row], names[like], cosine, cosine >= SAME_PERSON and all(enough[[row, like]]))
-        for row, (like, cosine) in enumerate(nearest(setting_profiles(vectors, owner)))
+        for row, (like, cosine) in enumerate(nearest(profiles))
     }
 
 
