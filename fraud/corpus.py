@@ -7,14 +7,14 @@ from statistics import median
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import F, QuerySet
 from django.db.models.functions import Length
 
 from fraud.charts import Axis, Line, line_chart
 from fraud.models.lab import Corpus
 from fraud.overview import Share
+from fraud.sources import label_of
 from reviews.models import Decision, Revision, State
-from reviews.models.decisions import MEANS_FAKE
 from shop.background import NoAnswer, TaskFailed, ask
 
 MOST_BYTES = 10 << 20
@@ -48,10 +48,7 @@ def reviews_of(corpus: Corpus | None) -> QuerySet[Any]:
         return corpus.reviews.all()
     newest = Decision.objects.order_by("-pk").values("pk")[:MOST_DECISIONS]
     judged = Revision.objects.filter(review__decision__in=newest, number=F("review__decision__revision"))
-    label = Case(
-        When(review__decision__action=Decision.Action.APPROVE, then=0),
-        When(review__decision__reason__in=MEANS_FAKE, then=1),
-    )
+    label = label_of("review__decision")
     return judged.exclude(review__state=State.DELETED).annotate(label=label).filter(label__isnull=False)
 
 

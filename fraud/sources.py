@@ -20,8 +20,14 @@ from reviews.models import Decision, Review
 from reviews.models.decisions import MEANS_FAKE
 from shop.models import Order, Refund
 
-# 1 is fake, 0 is genuine; a rejection for rudeness, say, is neither.
-LABEL = Case(When(decision__action=Decision.Action.APPROVE, then=0), When(decision__reason__in=MEANS_FAKE, then=1))
+
+def label_of(decision: str) -> Case:
+    """1 is fake and 0 is genuine; a rejection for rudeness, say, is neither. `decision` is the path to one."""
+    approved, fake = {f"{decision}__action": Decision.Action.APPROVE}, {f"{decision}__reason__in": MEANS_FAKE}
+    return Case(When(Q(**approved), then=0), When(Q(**fake), then=1))
+
+
+LABEL = label_of("decision")
 
 _REFUNDS = Refund.objects.filter(order=OuterRef("order")).order_by("-refunded_at").values("refunded_at")
 _EARLIER_ORDERS = Order.objects.filter(

@@ -9,13 +9,18 @@ from django.core.signing import Signer
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from api.models import Token
+from fraud.models import Client as ScoringClient
 from fraud.models import Group, Membership
+from fraud.models.lab import Corpus
+from fraud.models.sellers import Photo, SellerCase
 from fraud.scoring import score_pending
 from reviews import invitations
 from reviews.models import Review
 from reviews.moderation import reject_review
 from shop.models import Discount, SavedAddress, ShippingMethod, TaxRate
 from tests.factories import make_customer, make_moderator, make_paid_order, make_product, post_review
+from transfer.models import Upload
 
 ADMIN = {"admin"}
 STAFF = {"moderator", *ADMIN}
@@ -35,6 +40,8 @@ WHO = {
     "account_email account_*_password account_*reauthenticat*": SIGNED_IN,
     "admin:index admin:password_change* admin:jsi18n admin:view_on_site": STAFF,
     "admin:fraud_case_* admin:fraud_group_* admin:fraud_dashboard_*": STAFF,
+    "admin:fraud_lab_train": ADMIN,
+    "admin:fraud_lab_* admin:fraud_sellercase_*": STAFF,
     "admin:reviews_decision_add admin:reviews_decision_delete": NOBODY,
     "admin:shop_order_add admin:shop_order_delete admin:shop_user_delete": NOBODY,
     "admin:reviews_decision_*": STAFF,
@@ -78,6 +85,10 @@ def shop(db, settings):
     ShippingMethod.objects.create(name="Post", price=1)
     TaxRate.objects.create(country="GB", percent=20)
     Discount.objects.create(code="TEN", percent=10)
+    upload, corpus = Upload.objects.create(kind="reviews", state="discarded"), Corpus.objects.create(is_read=True)
+    removed_photo = Photo.objects.create(seller=product.seller, kept_image=b"webp")
+    SellerCase.objects.create(seller=product.seller)
+    Token.objects.create(name="Test", client=ScoringClient.objects.create(name="Test"))
     settings.MEDIA_ROOT.mkdir(exist_ok=True)
     (settings.MEDIA_ROOT / "picture.webp").touch()
     arguments = {
@@ -93,6 +104,10 @@ def shop(db, settings):
         "sitemap_products": {"page": product.pk // 5000 + 1},
         "write_review": {"slug": unreviewed.slug},
         "review vote_on_review report_review": {"pk": published.pk},
+        "admin:transfer_*": {"pk": upload.pk, "name": "reviews"},
+        "admin:fraud_sellercase_*": {"seller_id": product.seller_id, "photo_id": removed_photo.pk},
+        "admin:fraud_lab_*": {"corpus_id": corpus.pk, "review_id": own.revisions.get().pk},
+        "admin:fraud_lab_set_review": {"review_id": corpus.reviews.create(text="Fine").pk},
         "admin:app_list": {"app_label": "shop"},
         "admin:view_on_site": {
             "content_type_id": ContentType.objects.get_for_model(product).pk,
