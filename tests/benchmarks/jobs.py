@@ -1,0 +1,65 @@
+"""The CPU that each task and command takes in this process, on the current database, which is left as it was."""
+
+import io
+import statistics
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import transaction
+from django.db.models import Max
+from django.utils.module_loading import import_string
+
+from fraud import learning, tasks
+from fraud.models import Policy
+from reviews.models import Review, State
+from transfer.exports import EXPORTS
+
+SCORED = 20  # reviews, of which the median is taken
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def cpu_ms(job, *args, **options):
+    start = time.process_time()
+    job(*args, **options)
+    return (time.process_time() - start) * 1000
+
+
+def scoring(reviews):
+    """The median cost of a first verdict on these reviews."""
+    ids = list(reviews.filter(state=State.PUBLISHED, decision=None).values_list("pk", flat=True)[:SCORED])
+    with undone():
+        Review.objects.filter(pk__in=ids).update(state=State.PENDING)
+        return statistics.median(cpu_ms(tasks.score_review, review_id) for review_id in ids)
+
+
+def task(name):
+    with undone():
+        Policy.objects.update(searched_to=[])  # or the search would find that it has nothing to do
+        return cpu_ms(import_string(name))
+
+
+def export(what):
+    with tempfile.TemporaryDirectory() as folder:
+        return cpu_ms(call_command, "export", what, out=Path(folder, what), stdout=io.StringIO(), stderr=io.StringIO())
+
+
+def timings(exports=True):
+    """Milliseconds of CPU, by name. The search for groups, refits and exports grow with the shop; the rest must not."""
+    newest = Review.objects.aggregate(id=Max("pk"))["id"]
+    found = {"task: score_review": scoring(Review.objects.filter(pk__gt=newest - 1_000).order_by("-pk"))}
+    with undone():
+        found["task: recount"] = cpu_ms(learning.recount)
+    for job in settings.CELERY_BEAT_SCHEDULE.values():
+        if ".slow_tasks." not in job["task"]:  # which need the optional neural networks
+            found[f"task: {job['task'].rpartition('.')[2]}"] = task(job["task"])
+    return found | {f"command: export {what}": export(what) for what in (EXPORTS if exports else ())}
