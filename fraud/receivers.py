@@ -6,15 +6,16 @@ from django.contrib.auth.models import Group, Permission
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from fraud.models import Fingerprint, LiveModel, Membership, Verdict
+from fraud.models import ClientReview, Fingerprint, LiveModel, Membership, Verdict
 from fraud.news import mark_stale
 from fraud.photos import note_picture, release_picture
 from reviews.models import Review
+from reviews.privacy import purge_identifiers
 from reviews.signals import review_written, reviews_decided
 from shop.background import enqueue
 from shop.models import Picture, User
 from shop.pictures import picture_added
-from shop.signals import customer_erased, customer_history_changed
+from shop.signals import customer_erased, customer_history_changed, housekeeping_due
 
 MODERATOR_PERMISSIONS = ("moderate", "view_decision")
 
@@ -35,6 +36,11 @@ def rescore_customer(customer_id: int, **_: Any) -> None:
 def learn_from_decisions(review_ids: list[int], **_: Any) -> None:
     LiveModel.objects.update(is_stale=True)
     mark_stale(review_ids, source=True)
+
+
+@receiver(housekeeping_due)
+def purge_clients_identifiers(**_: Any) -> None:
+    purge_identifiers(ClientReview.objects.all())
 
 
 @receiver(customer_erased)

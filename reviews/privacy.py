@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.forms import model_to_dict
 from django.utils import timezone
@@ -56,7 +57,7 @@ def erase_reviews(customer: User, **_: Any) -> None:
     Bar.objects.filter(customer=customer).delete()
 
 
-def purge_identifiers() -> None:
-    old = Review.objects.filter(created_at__lt=timezone.now() - timedelta(days=settings.IDENTIFIER_DAYS))
+def purge_identifiers(reviews: QuerySet[Any]) -> None:
+    old = reviews.filter(created_at__lt=timezone.now() - timedelta(days=settings.IDENTIFIER_DAYS))
     for name in IDENTIFIERS:
         old.filter(**{f"{name}__gt": ""}).update(**{name: ""})

@@ -7,7 +7,8 @@ from fraud.clients import forget_for_client, label_for_client, score_for_client
 from fraud.learning import standing_labels
 from fraud.models import Assessment, Client, Policy
 from fraud.scoring import score_pending
-from tests.factories import make_product, post_review
+from shop.tasks import keep_house
+from tests.factories import ago, make_product, post_review
 from tests.fraud.core.histories import COMPLAINT
 
 pytestmark = pytest.mark.django_db
@@ -60,3 +61,10 @@ def test_feedback_teaches_only_its_own_clients_model_and_can_be_forgotten(client
 def test_a_retry_counts_once(clients):
     assert verdict(clients[0], "a", text=COMPLAINT) == verdict(clients[0], "a", text=COMPLAINT)
     assert clients[0].reviews.count() == 1
+
+
+def test_a_clients_identifiers_expire_like_the_shops_own(clients, settings):
+    verdict(clients[0], "old", device="phone", at=ago(days=settings.IDENTIFIER_DAYS + 1))
+    verdict(clients[0], "new", device="phone", at=ago(days=1))
+    keep_house()
+    assert [review.review_id for review in clients[0].reviews.exclude(device="")] == ["new"]

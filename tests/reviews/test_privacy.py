@@ -7,8 +7,8 @@ from django.urls import reverse
 from fraud.scoring import score_pending
 from reviews.models import Rating, Review
 from reviews.moderation import reject_review
-from reviews.privacy import purge_identifiers
 from reviews.responding import appeal_review, vote_on_review
+from reviews.tasks import purge_identifiers
 from reviews.writing import edit_review
 from shop.accounts import change_name
 from shop.models import Order, User
