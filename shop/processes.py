@@ -13,7 +13,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -68,7 +67,7 @@ def listen(host: str, port: int) -> socket.socket:
 def environment(**variables: str) -> dict[str, str]:
     """The environment in which another Python process runs this same shop, from whatever folder."""
     inherited = os.environ | {"DATA_DIR": str(settings.DATA_DIR)}
-    if Path(settings.BASE_DIR, "manage.py").exists():  # a checkout, which need not be installed
+    if settings.IS_CHECKOUT:  # which need not be installed
         inherited["PYTHONPATH"] = os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.getenv("PYTHONPATH")]))
     return inherited | variables
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-FIXTURE = settings.BASE_DIR / "fixtures" / "demo.json"
+FIXTURE = settings.FILES_DIR / "fixtures" / "demo.json"
 # The fixture leaves low keys free in these, so that `createsuperuser` may come first.
 ACCOUNTS = ("shop.user", "account.emailaddress")
 

@@ -16,6 +16,8 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parents[2]
+IS_CHECKOUT = (BASE_DIR / "manage.py").exists()
+FILES_DIR = BASE_DIR if IS_CHECKOUT else BASE_DIR / "candor_files"  # see package-dir in pyproject.toml
 DATA_DIR = Path(env.str("DATA_DIR", "data")).resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -80,7 +82,7 @@ WSGI_APPLICATION = "shop.project.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [FILES_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -133,10 +135,10 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-FIXTURE_DIRS = [BASE_DIR / "fixtures"]
+FIXTURE_DIRS = [FILES_DIR / "fixtures"]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [FILES_DIR / "static"]
 # `serve` collects them, compressed and under names that can be cached for ever. Anything else needs no such step.
 STATIC_ROOT = env.str("CANDOR_STATIC_ROOT", "") or None
 WHITENOISE_USE_FINDERS = not STATIC_ROOT
