@@ -7,5 +7,5 @@ class ReviewsConfig(AppConfig):
     name = "reviews"
 
     def ready(self) -> None:
-        for module in ("reviews.invitations", "reviews.privacy"):
+        for module in ("reviews.demo", "reviews.invitations", "reviews.privacy"):
             import_module(module)  # connects its receivers

@@ -9,3 +9,6 @@ customer_erased = Signal()
 
 # Sent every ten minutes, for other apps' chores.
 housekeeping_due = Signal()
+
+# Sent with `moderator` on every start of the demo, once its reviews have been scored.
+demo_prepared = Signal()

@@ -88,6 +88,9 @@ def test_the_demo_serves_scores_stops_and_starts_again_with_its_data(demo):
     assert b"/admin/logout/" in demo.visit("/admin/", as_user="moderator@example.com")
     assert b"customer1@example.com" in demo.visit("/accounts/email/", as_user="customer1@example.com")
     assert set(demo.query("SELECT state FROM reviews_review")) == {("published",), ("held",)}
+    assert {("held",), ("appealed",), ("reported",)} <= set(demo.query("SELECT queue FROM reviews_review"))
+    assert b"we will replace the kettle" in demo.visit("/products/gooseneck-kettle/reviews/?stars=1")
+    assert demo.query("SELECT 1 FROM reviews_review WHERE helpful_votes > 0")
     assert not (demo.folder / "data" / "candor.sqlite3").exists()
 
     posting = demo.manage("shell", "-c", POST_A_REVIEW, DATA_DIR="data/demo", CANDOR_HAS_WORKER="1")

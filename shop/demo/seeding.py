@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from shop.models import User
+from shop.signals import demo_prepared
 
 # The demo knows its own database by this group, which grants nothing and which no customer can create.
 MARK = "Created by the demo"
@@ -57,3 +58,7 @@ def issue_sign_ins() -> list[tuple[str, str, str]]:
             user.groups.add(Group.objects.get(name="Moderators"))
         sign_ins.append((role, email, password))
     return sign_ins
+
+
+def announce() -> None:
+    demo_prepared.send(None, moderator=User.objects.get(email=EMAILS["Moderator"]))

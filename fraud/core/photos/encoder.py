@@ -21,7 +21,7 @@ class NetworkMissing(Exception):
     def __init__(self) -> None:
         super().__init__(
             f"The photo network, {NETWORK} (88 MB), could not be loaded. It is downloaded once from Hugging Face: "
-            "check the connection, or point HF_HOME at a folder that holds it."
+            "set HF_HUB_OFFLINE=0 and check the connection, or point HF_HOME at a folder that holds it."
         )
 
 

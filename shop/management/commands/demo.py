@@ -24,9 +24,15 @@ class Command(BaseCommand):
             with processes.listen("127.0.0.1", settings.PORT) as listener:
                 self.prepare()
                 sign_ins = seeding.issue_sign_ins()
+                seeding.announce()
                 connections.close_all()
                 self.say("Starting the web server, the workers and the scheduler")
-                processes.run_shop(listener, [*processes.BACKGROUND.values()], on_ready=lambda: self.welcome(sign_ins))
+                processes.run_shop(
+                    listener,
+                    [*processes.BACKGROUND.values()],
+                    on_ready=lambda: self.welcome(sign_ins),
+                    HF_HUB_OFFLINE=os.getenv("HF_HUB_OFFLINE", "1"),  # or the photo check would download its network
+                )
         except KeyboardInterrupt:
             pass
         self.say("Stopped. The next run keeps the data.")
