@@ -45,9 +45,9 @@ class Window:
         return cls(rows, known, order, stamps, ~np.isnan(at[rows]), place, low, high)
 
     def within(self, seconds: int) -> "Window":
-        own = self.stamps[self.place]
-        low = np.maximum(self.low, np.searchsorted(self.stamps, own - seconds, "left"))
-        high = np.minimum(self.high, np.searchsorted(self.stamps, own + seconds, "right"))
+        # Searched for in the stamps' own order, which is several times faster than in the rows'.
+        low = np.maximum(self.low, np.searchsorted(self.stamps, self.stamps - seconds, "left")[self.place])
+        high = np.minimum(self.high, np.searchsorted(self.stamps, self.stamps + seconds, "right")[self.place])
         return replace(self, low=low, high=high, known=self.known & self.dated)
 
     def nearest(self, count: int) -> "Window":

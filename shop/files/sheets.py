@@ -18,6 +18,8 @@ from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook
 
+from shop.files.collector import seldom_collecting
+
 Array = NDArray[Any]
 Rows = Iterator[tuple[int, list[str]]]  # each with the line on which it starts
 
@@ -92,6 +94,7 @@ def name_of(title: str) -> str:
     return re.sub(r"[\W_]+", "_", title.casefold()).strip("_")
 
 
+@seldom_collecting()
 def read_sheet(
     path: Path, known: Collection[str], mapping: Mapping[str, str] | None = None, *, most_rows: int | None = None
 ) -> Sheet:

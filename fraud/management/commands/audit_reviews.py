@@ -20,6 +20,7 @@ from fraud.files.layouts import read_layout
 from fraud.files.reviews import COLUMNS, ReviewFile
 from fraud.management.console import add_file_arguments, check_writable, reviews_in, step
 from fraud.models import DEFAULT_THRESHOLD
+from shop.files.collector import seldom_collecting
 from shop.spreadsheets import as_text
 
 
@@ -35,6 +36,7 @@ class Command(BaseCommand):
         parser.add_argument("--at-posting", action="store_true", help="show each review only what came before it")
         parser.add_argument("--model", type=Path, help="a model exported from a shop, in place of the shipped one")
 
+    @seldom_collecting()
     def handle(self, *, file: Path, out: Path | None, learn: bool, at_posting: bool, **options: Any) -> None:
         page: Path | None = options["report"]
         if not (results := [path for path in (out, page) if path]):
