@@ -32,6 +32,7 @@ class Program:
     name: str
     module_and_arguments: list[str]
     sockets: tuple[int, ...] = ()
+    needs_models: bool = True
 
 
 def _worker(name: str, queue: str) -> Program:
@@ -44,7 +45,9 @@ BACKGROUND = {
     "scoring": WORKER,
     "errands": _worker("errand worker", queues.ERRANDS),
     "slow": _worker("slow worker", queues.SLOW),
-    "scheduler": Program("scheduler", [*CELERY, "beat", "--scheduler=shop.operations.schedule:Scheduler"]),
+    "scheduler": Program(
+        "scheduler", [*CELERY, "beat", "--scheduler=shop.operations.schedule:Scheduler"], needs_models=False
+    ),
 }
 
 
@@ -128,7 +131,7 @@ def running(programs: list[Program], env: dict[str, str]) -> Iterator[dict[str, 
 def _start(program: Program, env: dict[str, str]) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-P", "-m", *program.module_and_arguments],
-        env=env,
+        env=env if program.needs_models else env | {"CANDOR_NO_MODELS": "1"},
         stdin=subprocess.DEVNULL,
         pass_fds=program.sockets,
         start_new_session=True,  # a group of its own, so that its children can be found
