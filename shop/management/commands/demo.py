@@ -10,6 +10,10 @@ from shop import processes
 from shop.demo import seeding
 
 CONSENT = "no-money-changes-hands"
+DEFAULTS = {
+    "HF_HUB_OFFLINE": "1",  # or the photo check would download its network unasked
+    "PYTHONWARNINGS": "ignore:You're running the worker with superuser",  # in a container, it buries the sign-ins
+}
 
 
 class Command(BaseCommand):
@@ -27,12 +31,9 @@ class Command(BaseCommand):
                 seeding.announce()
                 connections.close_all()
                 self.say("Starting the web server, the workers and the scheduler")
-                processes.run_shop(
-                    listener,
-                    [*processes.BACKGROUND.values()],
-                    on_ready=lambda: self.welcome(sign_ins),
-                    HF_HUB_OFFLINE=os.getenv("HF_HUB_OFFLINE", "1"),  # or the photo check would download its network
-                )
+                background = [*processes.BACKGROUND.values()]
+                variables = {name: os.getenv(name, default) for name, default in DEFAULTS.items()}
+                processes.run_shop(listener, background, on_ready=lambda: self.welcome(sign_ins), **variables)
         except KeyboardInterrupt:
             pass
         self.say("Stopped. The next run keeps the data.")
