@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint fixtures
+.PHONY: demo test lint bench fixtures
 
 demo: .venv/installed  ## Serve a seeded shop on 127.0.0.1
 	@exec $(BIN)/python manage.py demo
@@ -15,6 +15,9 @@ lint: .venv/installed-dev  ## Check style, types, imports and migrations
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: .venv/installed-dev  ## Time pages, API calls and jobs in simulated shops; ARGS=--help lists the options
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 fixtures: .venv/installed-dev  ## Rebuild fixtures/ from fixtures/source/; the pictures need Chromium
 	$(BIN)/python fixtures/source/build.py

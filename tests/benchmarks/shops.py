@@ -133,7 +133,8 @@ def plan_reviews(shape):
     total, first = shape.reviews, shape.on_first_product
     waits = f"n > {total - RECENT} AND n <= {total - SCORED}"
     run(f"""CREATE TEMP TABLE plan AS SELECT n,
-        CASE WHEN slot < {first} THEN 1 WHEN slot < {first + 50} THEN 2 ELSE 3 + slot % {shape.products - 2} END AS item,
+        CASE WHEN slot < {first} THEN 1 WHEN slot < {first + 50} THEN 2 ELSE 3 + slot % {shape.products - 2} END
+            AS item,
         slot % {shape.customers} + 1 AS customer,
         CASE WHEN n % 13 < 3 THEN n % 13 + 1 WHEN n % 13 < 7 THEN 4 ELSE 5 END AS stars,
         ({total} - n) * {730 * 86_400} / {total} + 600 AS age,

@@ -1,0 +1,128 @@
+"""Times pages, admin screens, API calls and jobs in simulated shops, and lists the slowest first.
+
+Each shop is built once, and each run works on a copy. A change to the schema builds them again.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+
+ROOT = Path(__file__).parents[2]
+JOBS = "import django, json; django.setup(); from tests.benchmarks import jobs; print(json.dumps(jobs.timings()))"
+# Where django-oscar's figure for the same work is in the file given as --peer.
+PEER = {
+    "catalogue": ("anonymous", "catalogue"),
+    "category": ("anonymous", "category"),
+    "search": ("anonymous", "search"),
+    "product, most reviews": ("anonymous", "product_5000"),
+    "product, most reviews, signed in": ("signed_in", "product_5000"),
+    "reviews, most": ("anonymous", "reviews_5000"),
+    "add to cart": ("anonymous", "add_to_basket"),
+    "add to cart, signed in": ("signed_in", "add_to_basket"),
+    "post a review, most": ("signed_in", "post_review_5000"),
+    "admin: case list": ("staff", "dashboard_reviews"),
+}
+
+
+def python(*arguments, folder, url=""):
+    settings = {"DATA_DIR": str(folder), "DATABASE_URL": url or f"sqlite:///{folder}/candor.sqlite3", "REDIS_URL": ""}
+    settings |= {"DJANGO_SETTINGS_MODULE": "shop.project.settings", "EMAIL_URL": "dummymail://"}
+    settings |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.check_output([sys.executable, *arguments], env=os.environ | settings, cwd=ROOT)
+
+
+def build(shape, folder, url=""):
+    print(f"Building the {shape} shop", file=sys.stderr)
+    python("-m", "tests.benchmarks.shops", shape, folder=folder, url=url)
+
+
+def schema():
+    sources = [*sorted(ROOT.glob("*/migrations/0*.py")), ROOT / "shop/triggers.py", ROOT / "tests/benchmarks/shops.py"]
+    lines = [line for path in sources for line in path.read_text().splitlines() if not line.startswith("#")]
+    return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+@contextmanager
+def on_sqlite(shape, options):
+    kept = options.folder / shape
+    if not (kept / schema()).exists():
+        shutil.rmtree(kept, ignore_errors=True)
+        build(shape, kept)
+        (kept / schema()).touch()
+    with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+        shutil.copytree(kept, folder, dirs_exist_ok=True)
+        yield {"folder": folder}
+
+
+@contextmanager
+def on_postgresql(shape, options):
+    kept, copy = f"candor_bench_{shape}", "candor_bench_copy"
+    urls = {name: urlsplit(options.postgresql)._replace(path=f"/{name}").geturl() for name in (kept, copy)}
+    with psycopg.connect(options.postgresql, autocommit=True) as server, tempfile.TemporaryDirectory() as folder:
+        stamp = "SELECT shobj_description(oid, 'pg_database') FROM pg_database WHERE datname = %s"
+        if server.execute(stamp, [kept]).fetchone() != (schema(),):
+            server.execute(f"DROP DATABASE IF EXISTS {kept}")
+            server.execute(f"CREATE DATABASE {kept}")
+            build(shape, folder, urls[kept])
+            server.execute(f"COMMENT ON DATABASE {kept} IS '{schema()}'")
+        server.execute(f"DROP DATABASE IF EXISTS {copy}")
+        server.execute(f"CREATE DATABASE {copy} TEMPLATE {kept} STRATEGY FILE_COPY")
+        yield {"folder": folder, "url": urls[copy]}
+        server.execute(f"DROP DATABASE {copy}")
+
+
+def measure(database, shape, options):
+    with database(shape, options) as shop:
+        print(f"Timing the {shape} shop", file=sys.stderr)
+        jobs = {} if options.only or shape == "peer" else json.loads(python("-c", JOBS, **shop))
+        pages = json.loads(python("-m", "tests.benchmarks.pages", options.only, **shop))
+    return pages | {name: {"cpu_ms": cpu} for name, cpu in jobs.items()}
+
+
+def print_growth(title, small, large, by):
+    """`by` is what the ratio and the order follow. A database server's work shows only in wall time."""
+    print(f"\n{title:44}{'CPU, small':>11}{'large':>9}{'wall, small':>13}{'large':>9}{'ratio':>7}{'queries':>9}")
+    key = {name: by if by in figures else "cpu_ms" for name, figures in large.items()}
+    for name in sorted(large, key=lambda name: -large[name][key[name]]):
+        few, many = small[name], large[name]
+        wall = f"{few['wall_ms']:13.1f}{many['wall_ms']:9.1f}" if "wall_ms" in many else " " * 22
+        ratio = many[key[name]] / few[key[name]]
+        print(f"{name:44}{few['cpu_ms']:11.1f}{many['cpu_ms']:9.1f}{wall}{ratio:7.1f}{many.get('queries', ''):>9}")
+
+
+def print_comparison(own, peer):
+    print(f"\n{'Against django-oscar':44}{'its CPU':>9}{'queries':>9}{'Candor':>9}{'queries':>9}{'faster':>8}")
+    for name in filter(own.__contains__, PEER):
+        (who, page), ours = PEER[name], own[name]
+        cpu, queries = peer[who][page]["cpu_ms"], peer[who][page]["sql"]
+        print(f"{name:44}{cpu:9.1f}{queries:9}{ours['cpu_ms']:9.1f}{ours['queries']:9}{cpu / ours['cpu_ms']:8.1f}")
+
+
+def main():
+    parser = argparse.ArgumentParser("make bench ARGS=", description=__doc__)
+    parser.add_argument("--folder", type=Path, default=ROOT / "data/bench", help="where the SQLite shops are kept")
+    parser.add_argument("--postgresql", metavar="URL", help="a scratch server, as a superuser; it gets candor_bench_*")
+    parser.add_argument("--peer", type=Path, metavar="JSON", help="django-oscar's timings, to compare with")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="time the requests that match, and no jobs")
+    options = parser.parse_args()
+    options.folder = options.folder.resolve()
+    if options.peer:
+        peer = json.loads(options.peer.read_text())
+        print_comparison(measure(on_sqlite, "peer", options), peer)
+    databases = [("SQLite, ms", on_sqlite, "cpu_ms"), ("PostgreSQL, ms", on_postgresql, "wall_ms")]
+    for title, database, by in databases[: 2 if options.postgresql else 1]:
+        print_growth(title, measure(database, "small", options), measure(database, "large", options), by)
+
+
+if __name__ == "__main__":
+    main()
