@@ -15,15 +15,17 @@ import torch
 from PIL import Image, ImageDraw, ImageOps
 from rich.progress import track
 from sklearn.cluster import KMeans
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from transformers import AutoModelForImageClassification
 
 from fraud.core.photos import assess, encode, reused
 from fraud.core.photos.codes import code_of, unit, vectors_in
+from fraud.core.photos.counterfeits import counterfeit_chances
 from fraud.core.photos.encoder import as_seen, pixels_of
 from fraud.core.photos.profiles import averager, owners_of, profiles_of
-from fraud.core.photos.sellers import counterfeit_chances, nearest
+from fraud.core.photos.sellers import nearest
 
 SIZES = (30, 100, 300, 1000)
 
@@ -91,7 +93,10 @@ def classifying(table, vectors):
         drawn = tuned(vectors, owner, known)
         profiles = plain | {f"Fine-tuned clusters, K = {size}": clustered(drawn, owner, size) for size in SIZES}
         for name, profile in profiles.items():
-            chances.setdefault(name, np.zeros(len(fake)))[hidden] = counterfeit_chances(profile, known)[hidden]
+            model = LogisticRegression(C=30, max_iter=1000).fit(profile[taught], fake[taught])
+            chances.setdefault(name, np.zeros(len(fake)))[hidden] = model.predict_proba(profile[hidden])[:, 1]
+        by_photo = counterfeit_chances(vectors, owner, known)
+        chances.setdefault("Photo by photo", np.zeros(len(fake)))[hidden] = by_photo[hidden]
     return {
         name: {"AUC": roc_auc_score(fake, p), "accuracy": np.mean((p > 0.5) == fake)} for name, p in chances.items()
     }

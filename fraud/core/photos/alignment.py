@@ -31,7 +31,7 @@ def agreement(one: Array, other: Array) -> float:
     (fit, placing), (fit_back, placing_back) = _place(*blurred), _place(*blurred[::-1])
     if fit_back > fit:
         one, other, placing, blurred = other, one, placing_back, blurred[::-1]
-    placing = _refine(*blurred, placing)
+    placing = _refine(blurred[0], blurred[1], placing)
     placing = _refine(gaussian_filter(one, 1), gaussian_filter(other, 1), placing)
     details = [_detail(_sample(one, FINE[:2])), _detail(_sample(other, placing @ FINE))]
     return float(_standard(details[0]) @ _standard(details[1]))

@@ -1,6 +1,6 @@
 """A seller's photos as one vector. `owner` numbers the seller of each photo, from 0 with no gaps."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -22,12 +22,22 @@ def averager(owner: Array) -> csc_array:
 
 
 def profiles_of(vectors: Array, owner: Array) -> Array:
-    """Each seller's mean, whitened and of unit length.
+    """Each seller's mean, whitened and of unit length."""
+    means = averager(owner) @ vectors
+    return unit((means - means.mean(axis=0)) @ whitener(vectors, owner, damping=1))
 
-    One seller's photos differ mostly in the goods. Playing those directions down leaves where and how the seller
-    takes photos (within-class covariance normalisation; Hatch et al., 2006).
+
+def whitener(vectors: Array, owner: Array, *, damping: float) -> Array:
+    """The matrix that plays down the ways in which one seller's photos differ; less so with more `damping`.
+
+    They differ mostly in the goods, so what is left is where and how the seller takes photos (within-class
+    covariance normalisation; Hatch et al., 2006).
     """
     means = averager(owner) @ vectors
-    differences = (vectors[at : at + ROWS] - means[owner[at : at + ROWS]] for at in range(0, len(owner), ROWS))
+    differences = (vectors[block] - means[owner[block]] for block in blocks(len(owner)))
     spreads, directions = np.linalg.eigh(sum(rows.T @ rows for rows in differences) / len(vectors))
-    return unit((means - means.mean(axis=0)) @ directions / np.sqrt(spreads + spreads.mean() + 1e-6))
+    return directions / np.sqrt(spreads + damping * spreads.mean() + 1e-6)
+
+
+def blocks(count: int) -> Iterator[slice]:
+    return (slice(start, start + ROWS) for start in range(0, count, ROWS))

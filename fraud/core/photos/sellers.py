@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from fraud.core.arrays import Array
 from fraud.core.photos.codes import vectors_in
+from fraud.core.photos.counterfeits import counterfeit_chances
 from fraud.core.photos.profiles import owners_of, profiles_of
 
 Seller = TypeVar("Seller", bound=Hashable)
 
 SAME_PERSON = 0.65  # the least similarity that suggests it
 FEWEST_PHOTOS = 5  # on each side: with fewer, two photos of like goods pass for one photographer
-LOOSENESS = 30  # the C of the logistic regression
 ROWS = 256  # sellers compared with the rest at once
 
 
@@ -34,23 +33,18 @@ def assess(
     names = list(dict.fromkeys(sellers))
     if len(names) < 2:
         return {name: Finding(None, None, 0, False) for name in names}
-    owner = owners_of(sellers)
-    profiles = profiles_of(vectors_in(codes), owner)
+    # Landmarks are drawn by position, and the answer must not depend on the order of the photos.
+    order = sorted(range(len(codes)), key=codes.__getitem__)
+    vectors, owner = vectors_in([codes[photo] for photo in order]), owners_of(sellers)[order]
     known = {row: labels[name] for row, name in enumerate(names) if name in labels}
     chances = [None] * len(names)
     if len(set(known.values())) == 2:
-        chances = counterfeit_chances(profiles, known).tolist()
+        chances = counterfeit_chances(vectors, owner, known).tolist()
     enough = np.bincount(owner) >= FEWEST_PHOTOS
     return {
         names[row]: Finding(chances[row], names[like], cosine, cosine >= SAME_PERSON and all(enough[[row, like]]))
-        for row, (like, cosine) in enumerate(nearest(profiles))
+        for row, (like, cosine) in enumerate(nearest(profiles_of(vectors, owner)))
     }
-
-
-def counterfeit_chances(profiles: Array, known: Mapping[int, bool]) -> Array:
-    """For every profile, learned from the rows that are `known`."""
-    model = LogisticRegression(C=LOOSENESS, max_iter=1000).fit(profiles[list(known)], list(known.values()))
-    return model.predict_proba(profiles)[:, 1]
 
 
 def nearest(profiles: Array) -> Iterator[tuple[int, float]]:
