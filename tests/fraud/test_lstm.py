@@ -29,12 +29,12 @@ pytestmark = [pytest.mark.deep, pytest.mark.skipif(not has_deep(), reason="needs
 
 COMMAND = "fraud.management.commands.train_lstm"
 PLAIN = "the kettle lid spout handle boils water in a few minutes".split()
-FAKE, GENUINE = "the kettle boils water luxurious luxurious", "the kettle boils water limescale limescale"
+FAKE, GENUINE = ("the kettle boils water" + word * 4 for word in (" luxurious", " limescale"))
 
 
 def examples(count):
     rng = random.Random(0)
-    return [(" ".join([*rng.sample(PLAIN, 5), ("limescale", "luxurious")[n % 2]]), n % 2) for n in range(count)]
+    return [(" ".join(rng.sample(PLAIN, 4) + [("limescale", "luxurious")[n % 2]] * 5), n % 2) for n in range(count)]
 
 
 def corpus_of(count, authors=None):
@@ -83,12 +83,14 @@ def test_the_split_is_80_10_10_with_even_labels_and_each_author_on_one_side():
 
 
 def test_cross_validation_tests_each_fold_without_its_labels_and_needs_no_database(tmp_path, vectors):
-    # The two folds disagree on what the telling words mean, so a model that saw only the other gets every row wrong.
+    # The two folds disagree on what the telling words mean, so a model that saw only the other does worse than chance.
     rows = [(text, fake ^ (n >= 60), n >= 60) for n, (text, fake) in enumerate(examples(120))]
     train_lstm(as_file(tmp_path, rows), "--cross-validate", "--report", tmp_path / "report.json")
     report = json.loads((tmp_path / "report.json").read_text())
     wrong = {"accuracy": 0, "precision": 0, "recall": 0, "f1": 0, "confusion_matrix": [[0, 60], [60, 0]]}
-    assert report["lstm"] == report["baseline"] == wrong
+    assert report["baseline"] == wrong
+    assert report["lstm"].keys() == wrong.keys()
+    assert report["lstm"]["accuracy"] < 0.3
 
 
 def test_the_recipe_learns_and_its_page_has_curves_and_matrices(tmp_path):

@@ -19,9 +19,10 @@ class Design:
     epochs: int  # at most
     patience: int  # epochs without a better validation figure
     watches: str  # that figure: "f1" or "loss"
+    earliest: int = 1  # epoch that may be kept; a small validation set can flatter an unfinished network
     pretrained: str = ""  # the model, by name or folder, whose word vectors are used and not trained further
     leanings: bool = False  # each token also says how its n-grams lean in the training labels
-    pooled: bool = False  # the verdict reads the mean of all states, not the last
+    pooled: bool = False  # the verdict reads all states, not the last
     word_dropout: float = 0.0
     averaged: float = 0.0  # the decay of a running average of the weights, which is what is validated and kept
 
@@ -30,12 +31,13 @@ RECIPE = Design("recipe", rate=0.001, epochs=30, patience=5, watches="f1")
 IMPROVED = Design(
     "improved",
     rate=0.003,
-    epochs=16,
-    patience=4,
+    epochs=12,
+    patience=3,
     watches="loss",
+    earliest=6,
     pretrained=PRETRAINED,
     leanings=True,
     pooled=True,
-    word_dropout=0.15,
+    word_dropout=0.05,
     averaged=0.97,
 )

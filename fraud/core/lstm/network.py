@@ -49,7 +49,8 @@ class Network(nn.Module):
         states, _ = self.lstm(inputs)
         if self.design.pooled:
             real = torch.arange(states.shape[1]) < lengths[:, None]
-            summary = (states * real[..., None]).sum(dim=1) / lengths[:, None]
+            # Between a mean and a sum, since a longer text holds more evidence. At 50 tokens it is the mean.
+            summary = (states * real[..., None]).sum(dim=1) / (50 * lengths[:, None]).sqrt()
         else:
             summary = states[torch.arange(len(lengths)), lengths - 1]
         return self.out(self.dropout(summary))[:, 0]

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,6 +34,10 @@ class Tokens:
             for order in range(ORDERS)
         ]
         return cls(words, [match.span() for match in found], np.array(grams, dtype=np.int32).reshape(-1, ORDERS))
+
+    @cached_property
+    def slots(self) -> Array:
+        return np.unique(self.grams)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -62,7 +62,7 @@ def train(
         return cross_entropy(scores, torch.tensor(fake[rows], dtype=scores.dtype), balance[fake[rows]])
 
     epochs: list[Epoch] = []
-    best, best_merit, kept = average, -np.inf, 0
+    best, best_merit, kept = average, -np.inf, design.earliest
     while len(epochs) < min(design.epochs, kept + design.patience):
         losses = []
         for rows in _batches(network, texts, fake, training, random):
@@ -76,9 +76,13 @@ def train(
         scores = average.score([texts[row] for row in validation])
         counts, lost = Confusion.of(fake[validation], scores >= 0), loss_of(torch.tensor(scores), validation).item()
         epochs.append(Epoch(float(np.mean(losses)), lost, counts.accuracy, counts.f1))
-        if (merit := counts.f1 if design.watches == "f1" else -lost) > best_merit:
+        merit = counts.f1 if design.watches == "f1" else -lost
+        if len(epochs) >= design.earliest and merit > best_merit:
             best, best_merit, kept = deepcopy(average), merit, len(epochs)
         on_epoch(len(epochs), design.epochs)
+    if design.leanings:  # the checkpoint is chosen, so the validation rows may be counted too
+        known = np.concatenate([training, validation])
+        best.leanings = torch.from_numpy(leanings_of([texts[row] for row in known], fake[known]))
     return Trained(best, epochs, kept)
 
 
