@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from fraud import news
@@ -22,33 +22,54 @@ from fraud.models import Assessment, Policy, Verdict
 from fraud.outcomes import record
 from fraud.slices import load_slice
 from reviews.models import Review, State
+from shop.files.batches import batched
 
 logger = logging.getLogger(__name__)
 BATCH = 50
 MOST_RESCORED = 1_000  # in one go; the rest keep their marks
+RESCORED_AT_ONCE = 10  # which is as long as a new review waits for them
+RIGHT_OF_WAY = timedelta(minutes=1)  # it ends, so that a review that cannot be scored holds nothing up
 
 Advance = Callable[[int, int], None]
 
 
 def score_pending(*, older_than: timedelta = timedelta(), advance: Advance | None = None) -> int:
     """Score every review that still waits for a verdict, and return how many got one."""
-    waiting = Review.objects.alias(written_at=Coalesce("edited_at", "created_at")).filter(state=State.PENDING)
-    if older_than:
-        waiting = waiting.exclude(written_at__range=(timezone.now() - older_than, timezone.now()))
+    waiting = Review.objects.filter(state=State.PENDING)
+    return _score_first(waiting.exclude(_written_within(older_than)) if older_than else waiting, advance)
+
+
+def rescore_stale(*, urgent_only: bool = False) -> int:
+    """First verdicts come first, because their authors are waiting.
+
+    An urgent round stops for them, since their own tasks are queued behind it. A full round must finish, so it
+    scores them as it goes.
+    """
+    newcomers = Review.objects.filter(state=State.PENDING)
+    marked = news.stale(urgent_only=urgent_only).exclude(review__state=State.PENDING)
+    ids = list(marked.order_by("pk").values_list("pk", flat=True)[:MOST_RESCORED])
+    scored, together = 0, set(ids)
+    for batch in batched(ids, RESCORED_AT_ONCE):
+        waiting = newcomers.filter(_written_within(RIGHT_OF_WAY))
+        if not urgent_only:
+            _score_first(waiting)
+        elif waiting.exists():
+            break
+        scored += _score_what_can_be(batch, together)
+    return scored
+
+
+def _written_within(span: timedelta) -> Q:
+    lately = (timezone.now() - span, timezone.now())
+    return Q(edited_at__range=lately) | Q(edited_at=None, created_at__range=lately)
+
+
+def _score_first(waiting: QuerySet[Review], advance: Advance | None = None) -> int:
     ids = list(waiting.order_by("product", "created_at").values_list("pk", flat=True))
     # All texts are indexed first, so that copies see each other whichever is scored first.
     for review_id in ids:
         index_text(review_id)
-    return _in_batches(ids, advance, together=set(ids))
-
-
-def rescore_stale(*, urgent_only: bool = False) -> int:
-    marked = news.stale(urgent_only=urgent_only).exclude(review__state=State.PENDING)
-    return _in_batches(list(marked.order_by("pk").values_list("pk", flat=True)[:MOST_RESCORED]))
-
-
-def _in_batches(ids: list[int], advance: Advance | None = None, together: Collection[int] = ()) -> int:
-    scored = 0
+    scored, together = 0, set(ids)
     for start in range(0, len(ids), BATCH):
         scored += _score_what_can_be(ids[start : start + BATCH], together)
         if advance:
