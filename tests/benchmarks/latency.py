@@ -1,0 +1,113 @@
+"""How soon, and how many, reviews get a verdict: python -m tests.benchmarks.latency wait|workers
+
+Set REDIS_URL, and DATABASE_URL to an empty database. Each run measures for under 30 seconds, in a simulated shop of
+10,000 reviews.
+"""
+
+from tests.benchmarks.serving import SHAPE, Person, build_shop, load_average, opinion, serving, spread, waits
+
+# isort: split
+
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from random import Random
+
+from django.conf import settings
+from django.db import connection, transaction
+
+from fraud.news import stale
+from reviews.models import Review, State
+from reviews.writing import submit_review
+from shop.models import Product, User
+from tests.factories import make_paid_order
+from tests.workers import eventually
+
+RATE, SECONDS = 20, 15  # reviews a second, and for how long
+BACKLOG = 200  # reviews
+WARM_UP = 10  # reviews, since a worker reads its models when it first needs them
+POLL = 0.01  # seconds
+rng = Random(1)
+
+
+def purchases():
+    """Customers, each with a product that they have paid for and not reviewed."""
+    for customer in User.objects.filter(is_staff=False).order_by("pk"):
+        unreviewed = Product.objects.exclude(reviews__author=customer)
+        product = unreviewed.filter(pk__lte=rng.randint(20, SHAPE.products)).latest("pk")
+        make_paid_order(customer, product)
+        yield customer, product
+
+
+def pending():
+    return Review.objects.filter(state=State.PENDING)
+
+
+def clear(bought, count):
+    """Post so many reviews at once, and return the seconds until the last has its verdict."""
+    with transaction.atomic():
+        for customer, product in (next(bought) for _ in range(count)):
+            submit_review(author=customer, product=product, **opinion(rng))
+        start = time.monotonic()
+    eventually(lambda: not pending().exists())
+    return time.monotonic() - start
+
+
+def post_at(due, person, product, words):
+    time.sleep(max(0, due - time.monotonic()))
+    person.post("post", f"/products/{product.slug}/reviews/new/", **words)
+
+
+def wait(bought):
+    """From when a post was due to be sent, so that a server that falls behind cannot slow the clock."""
+    posts = [(Person(user), product, opinion(rng)) for user, product in (next(bought) for _ in range(RATE * SECONDS))]
+    with serving("web", "scoring"), ThreadPoolExecutor(RATE) as pool:
+        clear(bought, WARM_UP)
+        eventually(lambda: not stale(urgent_only=True).exists())
+        scored = Review.objects.filter(pk__gt=Review.objects.latest("pk").pk).exclude(state=State.PENDING)
+        start, seen = time.monotonic() + 0.2, {}
+        due = {person.user.pk: start + n / RATE for n, (person, *_) in enumerate(posts)}
+        sent = [pool.submit(post_at, due[post[0].user.pk], *post) for post in posts]
+
+        def all_seen():
+            for author in set(scored.values_list("author", flat=True)) - seen.keys():
+                seen[author] = time.monotonic() - due[author]
+            return len(seen) == len(posts)
+
+        eventually(all_seen, pause=POLL)
+        for post in sent:
+            post.result()
+    print(f"Post to answer  {spread(waits['post'])}\nPost to verdict {spread([*seen.values()])}\n{load_average()}")
+
+
+def workers(bought):
+    with ExitStack() as stack:
+        running = []
+        for count in (1, 2):
+            serve = stack.enter_context(serving("scoring"))
+            running.extend(eventually(serve.children))
+            eventually(lambda: all(map(is_idle, running)))
+            clear(bought, WARM_UP)
+            eventually(lambda: all(map(is_idle, running)))
+            before = sum(map(cpu, running))
+            rate = BACKLOG / clear(bought, BACKLOG)
+            each = (sum(map(cpu, running)) - before) / BACKLOG * 1000
+            print(f"{count} scoring: {rate:.1f} reviews a second, {each:.0f} ms of CPU each, {load_average()}")
+
+
+def is_idle(worker):
+    return worker.net_connections() and worker.cpu_percent(0.5) < 5
+
+
+def cpu(process):
+    return sum(process.cpu_times()[:2])
+
+
+if __name__ == "__main__":
+    measure = {"wait": wait, "workers": workers}[sys.argv[1]]
+    if not settings.CELERY_BROKER_URL:
+        sys.exit("Set REDIS_URL.")
+    build_shop()
+    print(connection.vendor)
+    measure(purchases())
