@@ -3,7 +3,9 @@
 from django import forms
 from django.db.models import F, Q, QuerySet
 
+from fraud.models.verdicts import RISKY, Assessment
 from reviews.models import Queue, Review, State
+from shop.models import Product, User
 
 EVERYTHING = "all"
 PAGE = 25
@@ -60,15 +62,23 @@ class QueueFilter(forms.Form):
             reviews = Review.objects.filter(queue=self.chosen_queue).order_by("queued_at", "pk")
         wanted = self.cleaned_data
         if words := wanted.get("q"):
-            fields = ("title", "text", "product__name", "author__display_name")
-            reviews = reviews.filter(Q(*((f"{field}__icontains", words) for field in fields), _connector=Q.OR))
+            reviews = reviews.filter(Q(title__icontains=words) | Q(text__icontains=words) | self._naming(words))
         if wanted.get("stars"):
             reviews = reviews.filter(stars=wanted["stars"])
         if wanted.get("purchase"):
             reviews = reviews.filter(order__isnull=wanted["purchase"] == "no")
         if wanted.get("risk"):
-            reviews = reviews.filter(assessment__probability__gte=wanted["risk"] / 100)
+            # SQLite uses a partial index only if the query repeats its condition.
+            risky = Assessment.objects.filter(probability__gte=RISKY).filter(probability__gte=wanted["risk"] / 100)
+            reviews = reviews.filter(pk__in=risky.values("review"))
         return reviews
+
+    def _naming(self, words: str) -> Q:
+        if self.chosen_queue != EVERYTHING:
+            return Q(product__name__icontains=words) | Q(author__display_name__icontains=words)
+        # Reading each name once is quicker than looking two up for every review in the shop.
+        products = Product.objects.filter(name__icontains=words)
+        return Q(product__in=products) | Q(author__in=User.objects.filter(display_name__icontains=words))
 
 
 def queue_counts() -> list[tuple[str, str, int]]:

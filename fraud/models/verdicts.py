@@ -3,6 +3,8 @@ from django.utils import timezone
 
 from reviews.models import Review
 
+RISKY = 0.5  # the lowest probability that the desk filters by
+
 
 class Verdict(models.Model):
     """One scoring of one revision. Verdicts are appended and never changed."""
@@ -43,7 +45,10 @@ class Assessment(models.Model):
 
     class Meta:
         default_permissions = []
-        indexes = [models.Index(fields=["review"], condition=models.Q(is_stale=True), name="stale_assessments")]
+        indexes = [
+            models.Index(fields=["review"], condition=models.Q(is_stale=True), name="stale_assessments"),
+            models.Index(fields=["review", "probability"], condition=models.Q(probability__gte=RISKY), name="risky"),
+        ]
 
     def __str__(self) -> str:
         return f"Assessment of review {self.review_id}"

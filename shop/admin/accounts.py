@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -35,6 +36,14 @@ class UserAdmin(auth_admin.UserAdmin):
         ("Access", {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
         ("History", {"fields": ["joined_at", "email_confirmed_at", "last_login"]}),
     ]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        """A whole email address is found by its index. Anything else reads every account."""
+        if "@" in search_term and (exact := queryset.filter(email=search_term.strip().lower())).exists():
+            return exact, False
+        return super().get_search_results(request, queryset, search_term)
 
     def get_urls(self) -> list[URLPattern]:
         erase = path("<int:pk>/erase/", self.admin_site.admin_view(self.erase), name="shop_user_erase")

@@ -70,6 +70,7 @@ class Order(models.Model):
         ]
         indexes = [
             models.Index(fields=["status", "-id"], name="orders_by_status"),
+            models.Index(fields=["payment_method", "-id"], name="orders_by_payment_method"),
             models.Index(fields=["shipped_at"], condition=models.Q(awaits_invitation=True), name="orders_to_invite"),
         ]
 
@@ -112,7 +113,7 @@ class Order(models.Model):
 class OrderLine(models.Model):
     """One variant as it was sold: later changes to the catalogue leave it alone."""
 
-    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines", db_index=False)
     product = models.ForeignKey(Product, models.PROTECT, related_name="order_lines")
     variant = models.ForeignKey(Variant, models.SET_NULL, null=True, related_name="+")
     seller = models.ForeignKey(Seller, models.PROTECT, related_name="+")
@@ -125,6 +126,8 @@ class OrderLine(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.CheckConstraint(condition=models.Q(quantity__gte=1), name="order_line_not_empty")]
+        # Without it, SQLite finds a customer's purchase by reading every sale of the product.
+        indexes = [models.Index(fields=["order", "product"], name="order_lines_by_product")]
 
     def __str__(self) -> str:
         return f"{self.quantity} × {self.product_name}"

@@ -25,8 +25,9 @@ WORDS = {"stars": 4, "title": "Pours well", "text": "We have used it every morni
 ADDRESS = {"recipient": "A Customer", "street": "1 Test Street", "city": "Testville", "country": "GB"}
 
 
-def browser(user=None):
-    client = Client(SERVER_NAME="localhost")
+def browser(user=None, **options):
+    client = Client(SERVER_NAME="localhost", **options)
+    client.handler.load_middleware()  # a server does this once, and a test client at its first request
     if user:
         client.force_login(user)
     return client
@@ -34,7 +35,7 @@ def browser(user=None):
 
 def program(**holder):
     secret = issue_token(token=Token(name="Benchmark", **holder))
-    client = Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {secret}"})
+    client = browser(headers={"Authorization": f"Bearer {secret}"})
     client.post = partial(client.post, content_type="application/json")
     return client
 
@@ -109,6 +110,7 @@ def reads():
         "desk, search of all, no match": f"{DESK}?queue=all&q=zebra",
         "desk, all, no purchase": f"{DESK}?queue=all&purchase=no",
         "desk, all, riskiest": f"{DESK}?queue=all&risk=99",
+        "desk, risky in a queue": f"{DESK}?risk=50",
         "log by action": f"{LOG}?action=undo",
         "log by reason": f"{LOG}?reason=spam",
         "log by moderator": f"{LOG}?moderator={ADMIN}",
