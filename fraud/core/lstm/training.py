@@ -71,7 +71,7 @@ def train(
             loss.backward()
             torch.nn.utils.clip_grad_norm_(weights, 1)
             optimiser.step()
-            follow(averages, weights, 0)  # type: ignore[arg-type]
+            follow(averages, weights, 0)
             losses.append(loss.item())
         scores = average.score([texts[row] for row in validation])
         counts, lost = Confusion.of(fake[validation], scores >= 0), loss_of(torch.tensor(scores), validation).item()
