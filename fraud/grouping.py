@@ -15,6 +15,7 @@ from fraud.models import Group, Membership, Policy
 from fraud.news import mark_stale
 from fraud.slices import columns_of
 from reviews.models import Review, Revision
+from shop.files.collector import seldom_collecting
 
 NEWEST = 200_000  # reviews searched
 RUSH = timedelta(hours=1)
@@ -28,6 +29,7 @@ def rush_awaits_search() -> bool:
     return lately.values("product").annotate(reviews=Count("pk")).filter(reviews__gte=SMALLEST).exists()
 
 
+@seldom_collecting()
 def refresh_groups() -> list[Group]:
     """Bring the stored groups up to date, mark the reviews whose part changed, and return the new groups."""
     # Groups follow from posts and edits alone. Read first, so that one made during the search brings another.

@@ -1,14 +1,11 @@
-"""The CPU that each task and command takes in this process, on the current database, which is left as it was."""
+"""The CPU that each task and export takes in this process, on the current database, which is left as it was."""
 
-import io
 import statistics
-import tempfile
 import time
 from contextlib import contextmanager
-from pathlib import Path
+from itertools import islice
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import transaction
 from django.db.models import Max
 from django.utils.module_loading import import_string
@@ -19,6 +16,7 @@ from reviews.models import Review, State
 from transfer.exports import EXPORTS
 
 SCORED = 20  # reviews, of which the median is taken
+EXPORTED = 8_000  # rows, since all of a million would take minutes
 
 
 @contextmanager
@@ -28,9 +26,9 @@ def undone():
         transaction.set_rollback(True)
 
 
-def cpu_ms(job, *args, **options):
+def cpu_ms(job, *args):
     start = time.process_time()
-    job(*args, **options)
+    job(*args)
     return (time.process_time() - start) * 1000
 
 
@@ -49,12 +47,11 @@ def task(name):
 
 
 def export(what):
-    with tempfile.TemporaryDirectory() as folder:
-        return cpu_ms(call_command, "export", what, out=Path(folder, what), stdout=io.StringIO(), stderr=io.StringIO())
+    return cpu_ms(lambda: list(islice(EXPORTS[what].text(), EXPORTED)))
 
 
-def timings(exports=True):
-    """Milliseconds of CPU, by name. The search for groups, refits and exports grow with the shop; the rest must not."""
+def timings():
+    """Milliseconds of CPU, by name. The search for groups, recounts and refits grow with the shop, up to a limit."""
     newest = Review.objects.aggregate(id=Max("pk"))["id"]
     found = {"task: score_review": scoring(Review.objects.filter(pk__gt=newest - 1_000).order_by("-pk"))}
     with undone():
@@ -62,4 +59,4 @@ def timings(exports=True):
     for job in settings.CELERY_BEAT_SCHEDULE.values():
         if ".slow_tasks." not in job["task"]:  # which need the optional neural networks
             found[f"task: {job['task'].rpartition('.')[2]}"] = task(job["task"])
-    return found | {f"command: export {what}": export(what) for what in (EXPORTS if exports else ())}
+    return found | {f"export: {what}, up to {EXPORTED:,} rows": export(what) for what in EXPORTS}
