@@ -1,4 +1,5 @@
 import json
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -75,10 +76,15 @@ def stars(value: float | None) -> str:
 def rating_line(product: Product) -> str:
     """Stars, average and number of ratings. Load the product with `select_related("rating")`."""
     rating = rating_of(product)
-    if (average := rating.average) is None:
+    return _rating_line(rating.average, rating.count)
+
+
+@lru_cache(maxsize=10_000)  # writing these takes an eighth of a list page's time
+def _rating_line(average: float | None, count: int) -> str:
+    if average is None:
         return format_html('<span class="rating">{}</span>', "No ratings yet")
     markup = (
         '<span class="rating">{} <b aria-hidden="true">{}</b> '
         '<span>({}<span class="sr-only"> ratings</span>)</span></span>'
     )
-    return format_html(markup, stars(average), floatformat(average, 1), f"{rating.count:,}")
+    return format_html(markup, stars(average), floatformat(average, 1), f"{count:,}")

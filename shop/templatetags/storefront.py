@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from babel import Locale
@@ -34,7 +35,12 @@ def cart_size(request: HttpRequest) -> int:
 
 @register.filter
 def money(amount: Decimal, currency: str = "") -> str:
-    return format_currency(amount, currency or settings.CURRENCY, locale=ENGLISH)
+    return _formatted(amount, currency or settings.CURRENCY)
+
+
+@lru_cache(maxsize=10_000)  # Babel takes a tenth of a list page's time, and prices repeat
+def _formatted(amount: Decimal, currency: str) -> str:
+    return format_currency(amount, currency, locale=ENGLISH)
 
 
 @register.filter

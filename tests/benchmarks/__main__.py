@@ -82,10 +82,11 @@ def on_postgresql(shape, options):
 
 
 def measure(database, shape, options):
+    only = options.only or ("|".join(PEER) if shape == "peer" else "")
     with database(shape, options) as shop:
         print(f"Timing the {shape} shop", file=sys.stderr)
-        jobs = {} if options.only or shape == "peer" else json.loads(python("-c", JOBS, **shop))
-        pages = json.loads(python("-m", "tests.benchmarks.pages", options.only, **shop))
+        jobs = {} if only else json.loads(python("-c", JOBS, **shop))
+        pages = json.loads(python("-m", "tests.benchmarks.pages", only, **shop))
     return pages | {name: {"cpu_ms": cpu} for name, cpu in jobs.items()}
 
 

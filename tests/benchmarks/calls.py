@@ -74,10 +74,9 @@ def storefront():
 
 def reads():
     """A name, a client, an address and the text expected, for each."""
-    customer, staff = User.objects.get(pk=1), User.objects.get(email=ADMIN)
+    own, other = Review.objects.filter(product=2, state="published").order_by("pk")[:2]
+    customer, staff, held = own.author, User.objects.get(email=ADMIN), Review.objects.filter(queue="held").first()
     add_to_cart(cart=Cart.objects.get_or_create(customer=customer)[0], variant=Variant.objects.get(pk=2), quantity=1)
-    own, held = customer.reviews.filter(state="published").first(), Review.objects.filter(queue="held").first()
-    other = Review.objects.filter(product=2, state="published").first()
     visitor, shopper, desk = browser(), browser(customer), browser(staff)
     for name, (url, text) in storefront().items():
         yield name, visitor, url, text
