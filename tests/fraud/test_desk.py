@@ -48,6 +48,8 @@ def test_the_queue_lists_held_reviews_riskiest_first_and_filters_them(desk):
     assert listed(desk) == [worst.pk, bad.pk, mild.pk]
     assert listed(desk, stars=1) == [mild.pk]
     assert listed(desk, q="unbeat") == listed(desk, risk=90) == [worst.pk]
+    assert listed(desk, queue="all", q=mild.product.name.lower(), risk=50) == [mild.pk]
+    assert listed(desk, queue="all", q=bad.author.display_name) == [bad.pk]
     assert listed(desk, purchase="no") == []
     assert listed(desk, stars="many", page="x", queue="?") == listed(desk)
 
