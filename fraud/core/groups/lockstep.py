@@ -47,6 +47,9 @@ def lockstep(history: History, rows: Array) -> Links:
     by_popularity = busy.prod(axis=1) / (2 * (around(0 * pair).count() + 1 - in_all) + len(np.unique(ends)))
     reviews = Window.along(history.product, history.at, first, reach=len(history))
     now, ever = reviews.within(PERIOD).count() + 1, reviews.count() + 1
+    # A ring with several targets makes them all look busy, which they are not if few others review them.
+    also = Window.along(history.product, history.at, second, reach=len(history)).within(PERIOD).count() + 1
+    by_popularity = np.minimum(by_popularity, np.maximum(np.minimum(now, also) - in_all, 0) / 4)
     by_habit = now * (np.bincount(pair)[pair] - in_all) / (ever - now + 10)
     expected = np.maximum(by_popularity, by_habit) + 0.1
     found = suspects[((together > expected) & (kl_div(together, expected) >= SURPRISE))[suspects]]

@@ -46,6 +46,11 @@ def test_accounts_in_lockstep_are_one_ring():
     assert evidence[0].startswith("8 accounts left 24 like ratings on 3 products")
 
 
+def test_a_ring_is_found_in_a_shop_so_quiet_that_it_is_most_of_the_traffic():
+    [group] = find_groups(history_of(jobs(8, 5, apart=MINUTE) + shop()[:60]))
+    assert group.evidence[0].startswith("8 accounts left 40 like ratings on 5 products")
+
+
 def test_a_small_ring_is_found_when_its_jobs_are_months_apart():
     [(_, members, _)] = groups_with(jobs(4, 4, apart=70 * DAY))
     assert members == {f"hand {n}" for n in range(4)}
