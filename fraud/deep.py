@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-HOW_TO_INSTALL = "This needs the deep extra. In Candor's folder, run: pip install '.[deep]'"
+HOW_TO_INSTALL = "This needs the deep extra. In Candor's folder, run: .venv/bin/pip install '.[deep]'"
 
 
 class DeepMissing(Exception):

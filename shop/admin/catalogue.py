@@ -38,7 +38,7 @@ class CatalogueAdmin(admin.ModelAdmin):
 
 @admin.register(Seller)
 class SellerAdmin(CatalogueAdmin):
-    list_display = ["name", "slug", "is_suspended", "its_products"]
+    list_display = ["name", "slug", "standing", "its_products"]
     fields = ["name", "slug", "about"]
 
 
@@ -183,6 +183,10 @@ class ProductAdmin(CatalogueAdmin):
                 total_stock=Subquery(variants.annotate(total=Sum("stock")).values("total")),
             )
         )
+
+    @admin.display(ordering="is_suspended")
+    def standing(self, seller: Seller) -> str:
+        return "Suspended" if seller.is_suspended else "Selling"
 
     @admin.display(description="Picture")
     def cover(self, product: Any) -> str:
