@@ -7,8 +7,9 @@ from celery import shared_task
 from fraud import alerts, learning
 from fraud.fingerprints import index_text
 from fraud.grouping import refresh_groups, rush_awaits_search
-from fraud.models import Heartbeat
+from fraud.models import Heartbeat, LiveModel
 from fraud.scoring import rescore_stale, score_pending, score_reviews
+from shop.background import enqueue
 
 
 @shared_task
@@ -19,14 +20,14 @@ def score_review(review_id: int) -> None:
 
 @shared_task
 def rescore() -> None:
-    learning.recount_if_stale()
+    _have_recounted()
     rescore_stale(urgent_only=True)
 
 
 @shared_task
 def sweep() -> None:
     """Pick up what a dead worker or broker left. Newer reviews are still on their way through the queue."""
-    learning.recount_if_stale()
+    _have_recounted()
     score_pending(older_than=timedelta(seconds=10))
     rescore_stale()
     Heartbeat.beat()
@@ -46,8 +47,14 @@ def find_groups_in_a_rush() -> None:
 
 
 @shared_task
-def remind_moderators() -> None:
-    alerts.remind_of_overdue()
+def recount() -> None:
+    learning.recount_if_stale()
+
+
+def _have_recounted() -> None:
+    """By the slow worker, because it takes over a second in a shop with many decisions."""
+    if LiveModel.objects.filter(is_stale=True).exists():
+        enqueue("fraud.tasks.recount")
 
 
 @shared_task

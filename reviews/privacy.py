@@ -12,6 +12,7 @@ from django.utils import timezone
 from reviews.models import Bar, Review, State
 from reviews.responding import withdraw_vote
 from reviews.writing import delete_review
+from shop.files.batches import batched
 from shop.models import User
 from shop.signals import customer_data_wanted, customer_erased
 
@@ -60,4 +61,6 @@ def erase_reviews(customer: User, **_: Any) -> None:
 def purge_identifiers(reviews: QuerySet[Any]) -> None:
     old = reviews.filter(created_at__lt=timezone.now() - timedelta(days=settings.IDENTIFIER_DAYS))
     for name in IDENTIFIERS:
-        old.filter(**{f"{name}__gt": ""}).update(**{name: ""})
+        # In batches, so that the first purge of a large shop does not keep other writers waiting.
+        for batch in batched(list(old.filter(**{f"{name}__gt": ""}).values_list("pk", flat=True)), 5_000):
+            reviews.filter(pk__in=batch).update(**{name: ""})

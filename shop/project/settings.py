@@ -233,7 +233,11 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
     "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
     "watch for rushes": {"task": "fraud.tasks.find_groups_in_a_rush", "schedule": 30, "options": {"expires": 30}},
-    "remind moderators": {"task": "fraud.tasks.remind_moderators", "schedule": 3_600, "options": {"expires": 3_600}},
+    "remind moderators": {
+        "task": "fraud.errands.remind_moderators",
+        "schedule": 3_600,
+        "options": {"expires": 3_600},
+    },
     "sweep uploads": {"task": "transfer.slow_tasks.sweep", "schedule": 60, "options": {"expires": 60}},
     "check photos": {"task": "fraud.slow_tasks.sellers.check_photos", "schedule": 300, "options": {"expires": 300}},
     "refit": {"task": "fraud.tasks.refit", "schedule": 86_400},
