@@ -23,6 +23,7 @@ class Design:
     pretrained: str = ""  # the model, by name or folder, whose word vectors are used and not trained further
     leanings: bool = False  # each token also says how its n-grams lean in the training labels
     pooled: bool = False  # the verdict reads all states, not the last
+    members: int = 1  # LSTMs, trained side by side from different starts
     word_dropout: float = 0.0
     averaged: float = 0.0  # the decay of a running average of the weights, which is what is validated and kept
 
@@ -38,6 +39,7 @@ IMPROVED = Design(
     pretrained=PRETRAINED,
     leanings=True,
     pooled=True,
+    members=3,
     word_dropout=0.05,
     averaged=0.97,
 )

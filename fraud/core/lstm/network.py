@@ -16,6 +16,28 @@ from fraud.core.lstm.designs import BATCH, DROPOUT, LAYERS, UNITS, WIDTH, Design
 from fraud.core.lstm.tokens import ORDERS, SLOTS, Tokens
 
 
+class Member(nn.Module):
+    """One of the LSTMs whose answers are averaged."""
+
+    def __init__(self, design: Design) -> None:
+        super().__init__()
+        self.pooled = design.pooled
+        self.lstm = nn.LSTM(WIDTH + ORDERS * design.leanings, UNITS, LAYERS, dropout=DROPOUT, batch_first=True)
+        self.dropout = nn.Dropout(DROPOUT)
+        self.out = nn.Linear(UNITS, 1)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        # Padding comes last, so it never reaches a state that is read. Packing would forgo the fast CPU kernel.
+        states, _ = self.lstm(inputs)
+        if self.pooled:
+            real = torch.arange(states.shape[1]) < lengths[:, None]
+            # Between a mean and a sum, since a longer text holds more evidence. At 50 tokens it is the mean.
+            summary = (states * real[..., None]).sum(dim=1) / (50 * lengths[:, None]).sqrt()
+        else:
+            summary = states[torch.arange(len(lengths)), lengths - 1]
+        return self.out(self.dropout(summary))[:, 0]
+
+
 class Network(nn.Module):
     leanings: Tensor
 
@@ -26,13 +48,13 @@ class Network(nn.Module):
         self.vectors = nn.Embedding(len(vocabulary) + 1, WIDTH)
         nn.init.uniform_(self.vectors.weight, -0.05, 0.05)
         self.register_buffer("leanings", torch.zeros(SLOTS * design.leanings))
-        self.lstm = nn.LSTM(WIDTH + ORDERS * design.leanings, UNITS, LAYERS, dropout=DROPOUT, batch_first=True)
+        self.members = nn.ModuleList(Member(design) for _ in range(design.members))
         self.dropout = nn.Dropout(DROPOUT)
-        self.out = nn.Linear(UNITS, 1)
 
     def forward(self, texts: Sequence[Tokens]) -> Tensor:
-        """Log-odds of fake at even base rates."""
-        return self._judge(self._inputs(texts), torch.tensor([len(text) for text in texts]))
+        """Each member's log-odds of fake at even base rates. In training each has its own dropout."""
+        lengths = torch.tensor([len(text) for text in texts])
+        return torch.stack([member(self._inputs(texts), lengths) for member in self.members])
 
     def _inputs(self, texts: Sequence[Tokens]) -> Tensor:
         numbers = [torch.tensor([self.vocabulary.get(word, 0) for word in text.words]) for text in texts]
@@ -44,24 +66,13 @@ class Network(nn.Module):
             inputs = torch.cat([inputs, 4 * self.leanings[grams]], dim=2)  # three inputs must be heard among 131
         return inputs * nn.functional.dropout(torch.ones(*inputs.shape[:2], 1), self.design.word_dropout, self.training)
 
-    def _judge(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        # Padding comes last, so it never reaches a state that is read. Packing would forgo the fast CPU kernel.
-        states, _ = self.lstm(inputs)
-        if self.design.pooled:
-            real = torch.arange(states.shape[1]) < lengths[:, None]
-            # Between a mean and a sum, since a longer text holds more evidence. At 50 tokens it is the mean.
-            summary = (states * real[..., None]).sum(dim=1) / (50 * lengths[:, None]).sqrt()
-        else:
-            summary = states[torch.arange(len(lengths)), lengths - 1]
-        return self.out(self.dropout(summary))[:, 0]
-
     @torch.no_grad()
     def score(self, texts: Sequence[Tokens]) -> Array:
         self.eval()
         scores, order = np.zeros(len(texts)), np.argsort([len(text) for text in texts])
         for start in range(0, len(texts), BATCH):
             rows = order[start : start + BATCH]
-            scores[rows] = self([texts[row] for row in rows]).numpy()
+            scores[rows] = self([texts[row] for row in rows]).mean(dim=0).numpy()
         return scores
 
     def explain(self, text: Tokens, steps: int = 16) -> Array:
@@ -69,7 +80,8 @@ class Network(nn.Module):
         self.eval()
         inputs = self._inputs([text]).detach()
         path = (inputs * (torch.arange(steps)[:, None, None] + 0.5) / steps).requires_grad_()
-        (slopes,) = torch.autograd.grad(self._judge(path, torch.full([steps], len(text))).sum(), path)
+        answers = torch.stack([member(path, torch.full([steps], len(text))) for member in self.members])
+        (slopes,) = torch.autograd.grad(answers.mean(dim=0).sum(), path)
         return (slopes.mean(dim=0) * inputs[0]).sum(dim=1).numpy()
 
     def remember(self, texts: Array) -> None:

@@ -66,7 +66,7 @@ def train(
     while len(epochs) < min(design.epochs, kept + design.patience):
         losses = []
         for rows in _batches(network, texts, fake, training, random):
-            loss = loss_of(network([texts[row] for row in rows]), rows)
+            loss = torch.stack([loss_of(scores, rows) for scores in network([texts[row] for row in rows])]).mean()
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(weights, 1)
