@@ -37,7 +37,7 @@ class Program:
 
 def _worker(name: str, queue: str) -> Program:
     alone = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return Program(name, [*CELERY, "worker", f"--queues={queue}", *alone])
+    return Program(name, [*CELERY, "worker", f"--queues={queue}", *alone], needs_models=queue != queues.ERRANDS)
 
 
 WORKER = _worker("worker", queues.SCORING)

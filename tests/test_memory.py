@@ -44,6 +44,6 @@ def test_a_web_process_has_no_model_library_after_every_page(transactional_db, s
     assert libraries_after(VISIT, tmp_path, visits) == set()
 
 
-def test_the_scheduler_starts_with_no_model_library(db, tmp_path):
+def test_the_scheduler_and_the_errand_worker_start_with_no_model_library(db, tmp_path):
     code = "from shop.project.celery import app; app.loader.init_worker(); import shop.operations.schedule"
     assert libraries_after(code, tmp_path, CANDOR_NO_MODELS="1") == set()

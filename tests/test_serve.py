@@ -17,6 +17,8 @@ from tests.factories import ago
         ("fraud.tasks.score_review", "celery"),
         ("fraud.tasks.sweep", "celery"),
         ("fraud.tasks.refit", "slow"),
+        ("fraud.tasks.recount", "slow"),
+        ("fraud.errands.remind_moderators", "errands"),
         ("fraud.tasks.find_groups_in_a_rush", "slow"),
         ("shop.slow_tasks.import_products", "slow"),
         ("shop.tasks.send_mail", "errands"),

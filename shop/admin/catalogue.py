@@ -41,6 +41,10 @@ class SellerAdmin(CatalogueAdmin):
     list_display = ["name", "slug", "standing", "its_products"]
     fields = ["name", "slug", "about"]
 
+    @admin.display(ordering="is_suspended")
+    def standing(self, seller: Seller) -> str:
+        return "Suspended" if seller.is_suspended else "Selling"
+
 
 @admin.register(Category)
 class CategoryAdmin(CatalogueAdmin):
@@ -183,10 +187,6 @@ class ProductAdmin(CatalogueAdmin):
                 total_stock=Subquery(variants.annotate(total=Sum("stock")).values("total")),
             )
         )
-
-    @admin.display(ordering="is_suspended")
-    def standing(self, seller: Seller) -> str:
-        return "Suspended" if seller.is_suspended else "Selling"
 
     @admin.display(description="Picture")
     def cover(self, product: Any) -> str:

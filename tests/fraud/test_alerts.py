@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from fraud import alerts, tasks
+from fraud import alerts, errands, tasks
 from fraud.models import Group, Membership
 from reviews.models import Review
 from shop.models import Mail
@@ -55,13 +55,13 @@ def test_overdue_reviews_bring_one_digest_a_day(monkeypatch):
     make_moderator()
     _, reviews = held_group(3)
     Review.objects.update(queued_at=ago(hours=47))
-    tasks.remind_moderators()
+    errands.remind_moderators()
     assert not Mail.objects.exists()
     Review.objects.exclude(pk=reviews[0].pk).update(queued_at=ago(hours=49))
-    tasks.remind_moderators()
-    tasks.remind_moderators()
+    errands.remind_moderators()
+    errands.remind_moderators()
     assert Mail.objects.get().subject.startswith("2 held reviews have waited")
     tomorrow = timezone.now() + timedelta(days=1)
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
-    tasks.remind_moderators()
+    errands.remind_moderators()
     assert Mail.objects.count() == 2

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.test import TestCase
 
 from fraud import learning, tasks
 from fraud.core.shipping import dump_model, shipped_model
@@ -29,7 +30,8 @@ def scored(**fields):
 
 def counts():
     """How much weight of genuine and of fake labels the model in use has counted."""
-    tasks.sweep()
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        tasks.sweep()
     table = live_model(Policy.current())[0].tables["paid"]
     return table.counts.reshape(2, -1).sum(axis=1).tolist()
 
