@@ -29,7 +29,7 @@ def score_for_client(*, client: Client, reviews: Sequence[dict[str, Any]]) -> li
     ClientReview.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["client", "review_id"], update_fields=changed
     )
-    return ask("fraud.client_scoring.score", client.pk, [row.pk for row in rows], timeout=PATIENCE)
+    return ask("fraud.scoring.clients.score", client.pk, [row.pk for row in rows], timeout=PATIENCE)
 
 
 def _row(client: Client, facts: dict[str, Any], first_sent_at: datetime | None) -> ClientReview:

@@ -12,8 +12,8 @@ from fraud.core.groups import find_groups
 from fraud.core.groups.bursts import SMALLEST
 from fraud.core.history import History
 from fraud.models import Group, Membership, Policy
-from fraud.news import mark_stale
-from fraud.slices import columns_of
+from fraud.scoring.news import mark_stale
+from fraud.scoring.slices import columns_of
 from reviews.models import Review, Revision
 from shop.files.collector import seldom_collecting
 

@@ -15,9 +15,9 @@ from fraud.core.arrays import Array
 from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import dump_model, load_model, shipped_model
 from fraud.core.text.taught import Taught, useful_lengths
-from fraud.lstm import lstm_evidence, newest_lstm
+from fraud.lab.lstm import lstm_evidence, newest_lstm
 from fraud.models import LiveModel, ModelVersion, Policy, Verdict
-from fraud.sources import LABEL
+from fraud.scoring.sources import LABEL
 from reviews.models import Decision, Queue, Review, Revision
 from reviews.models.reviews import whole_text
 
@@ -29,9 +29,9 @@ def live_model(policy: Policy) -> tuple[Model, str]:
     """The model to score with, and its name for the verdict."""
     live = LiveModel.objects.filter(basis=_basis(policy)).defer("data").first() or recount()
     name = live.basis if policy.version_id else "shipped"
-    return _parsed(
-        live.counted_at, policy.version_id
-    ), f"{name} + {live.decisions} decisions" if live.decisions else name
+    if live.decisions:
+        name += f" + {live.decisions} decisions"
+    return _parsed(live.counted_at, policy.version_id), name
 
 
 def recount() -> LiveModel:
@@ -49,9 +49,8 @@ def recount() -> LiveModel:
     return live
 
 
-def recount_if_stale() -> None:
-    if LiveModel.objects.filter(is_stale=True).exists():
-        recount()
+def awaits_recount() -> bool:
+    return LiveModel.objects.filter(is_stale=True).exists()
 
 
 def _useful_lengths() -> tuple[float, float]:

@@ -7,8 +7,8 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from fraud.models import ClientReview, Fingerprint, LiveModel, Membership, Verdict
-from fraud.news import mark_stale
-from fraud.photos import note_picture, release_picture
+from fraud.scoring.news import mark_stale
+from fraud.sellers.photos import note_picture, release_picture
 from reviews.models import Review
 from reviews.privacy import purge_identifiers
 from reviews.signals import review_written, reviews_decided

@@ -22,14 +22,6 @@ class Conflict(Exception):
     """The review is no longer what the moderator was looking at. The message says what happened."""
 
 
-def approve_review(*, review: Review, moderator: User) -> Decision:
-    return decide_reviews(stamps={review.pk: review.stamp}, moderator=moderator, action=Action.APPROVE)[0]
-
-
-def reject_review(*, review: Review, moderator: User, reason: str) -> Decision:
-    return decide_reviews(stamps={review.pk: review.stamp}, moderator=moderator, action=Action.REJECT, reason=reason)[0]
-
-
 @transaction.atomic
 def decide_reviews(*, stamps: Mapping[int, str], moderator: User, action: str, reason: str = "") -> list[Decision]:
     """Decide all of these reviews or none. Each id comes with the stamp that the review had when it was shown."""

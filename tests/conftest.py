@@ -16,7 +16,7 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def no_spot_checks(monkeypatch):
     """Chance must not decide a test. Those about spot checks set the draw themselves."""
-    monkeypatch.setattr("fraud.outcomes.draw", lambda: 1.0)
+    monkeypatch.setattr("fraud.scoring.outcomes.draw", lambda: 1.0)
 
 
 def pytest_runtest_setup(item):

@@ -7,6 +7,7 @@ from itertools import count
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
+from reviews.moderation import decide_reviews
 from reviews.writing import submit_review
 from shop.models import Category, Order, OrderLine, Payment, Product, Seller, User, Variant
 from shop.payments import record_refund
@@ -74,3 +75,11 @@ def post_review(product, *, author=None, stars=4, **fields):
     review = submit_review(author=author, product=product, stars=stars, **fields)
     review.refresh_from_db()
     return review
+
+
+def approve_review(*, review, moderator):
+    return decide_reviews(stamps={review.pk: review.stamp}, moderator=moderator, action="approve")[0]
+
+
+def reject_review(*, review, moderator, reason):
+    return decide_reviews(stamps={review.pk: review.stamp}, moderator=moderator, action="reject", reason=reason)[0]

@@ -14,12 +14,11 @@ from fraud.models import Client as ScoringClient
 from fraud.models import Group, Membership
 from fraud.models.lab import Corpus
 from fraud.models.sellers import Photo, SellerCase
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews import invitations
 from reviews.models import Review
-from reviews.moderation import reject_review
 from shop.models import Discount, SavedAddress, ShippingMethod, TaxRate
-from tests.factories import make_customer, make_moderator, make_paid_order, make_product, post_review
+from tests.factories import make_customer, make_moderator, make_paid_order, make_product, post_review, reject_review
 from transfer.models import Upload
 
 ADMIN = {"admin"}

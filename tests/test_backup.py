@@ -9,9 +9,8 @@ from django.core.management import CommandError, call_command
 from fraud import learning
 from fraud.core.shipping import dump_model, shipped_model
 from fraud.models import ModelVersion, Policy
-from reviews.moderation import reject_review
 from shop.models import User
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import make_customer, make_moderator, make_product, post_review, reject_review
 
 
 def manage(*arguments):

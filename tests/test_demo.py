@@ -123,7 +123,7 @@ def test_serve_migrates_restarts_a_dead_web_server_and_leaves_no_orphans(demo):
         assert "immutable" in response.headers["Cache-Control"]
     # One job from each of the three queues.
     eventually(lambda: demo.query("SELECT 1 FROM fraud_heartbeat", data="data"))
-    jobs = {("fraud.tasks.refit",), ("reviews.tasks.purge_identifiers",)}
+    jobs = {("fraud.slow_tasks.learning.refit",), ("reviews.tasks.purge_identifiers",)}
     eventually(lambda: jobs <= set(demo.query("SELECT task FROM operations_jobrun", data="data")))
 
     next(child for child in demo.process.children() if "gunicorn" in " ".join(child.cmdline())).kill()

@@ -16,10 +16,10 @@ from tests.factories import ago
     [
         ("fraud.tasks.score_review", "celery"),
         ("fraud.tasks.sweep", "celery"),
-        ("fraud.tasks.refit", "slow"),
-        ("fraud.tasks.recount", "slow"),
+        ("fraud.slow_tasks.learning.refit", "slow"),
+        ("fraud.slow_tasks.learning.recount", "slow"),
         ("fraud.errands.remind_moderators", "errands"),
-        ("fraud.tasks.find_groups_in_a_rush", "slow"),
+        ("fraud.slow_tasks.groups.find_groups_in_a_rush", "slow"),
         ("shop.slow_tasks.import_products", "slow"),
         ("shop.tasks.send_mail", "errands"),
         ("shop.cards.tasks.settle", "errands"),
@@ -39,7 +39,7 @@ def test_a_daily_job_keeps_its_time_across_restarts(transactional_db):
         return Scheduler(app).schedule["refit"].is_due()
 
     assert restart().is_due
-    note_finished("fraud.tasks.refit")
+    note_finished("fraud.slow_tasks.learning.refit")
     assert not restart().is_due
     JobRun.objects.update(finished_at=ago(hours=23))
     assert restart().next == pytest.approx(3_600, abs=60)

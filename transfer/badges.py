@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import OuterRef, Subquery
 
-from fraud.news import mark_stale
+from fraud.scoring.news import mark_stale
 from reviews.identity import address_hash
 from reviews.models import Review
 from shop.models import Order

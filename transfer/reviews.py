@@ -8,8 +8,8 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from fraud.bulk import score_imported
 from fraud.files.layouts import CANDOR
+from fraud.scoring.imports import score_imported
 from reviews.importing import add_imported_reviews
 from reviews.models import Reply, Review, State
 from shop.files.batches import batched

@@ -13,8 +13,8 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
 
 from fraud.admin.screens import Screen, offer_undo
-from fraud.drawing import LINKS, draw_campaign
 from fraud.models import Group
+from fraud.reports.campaign import LINKS, draw_campaign
 from reviews.models import Decision, Reason, Review, State
 from reviews.moderation import MOST_AT_ONCE, Conflict, decide_reviews
 from shop.models import User

@@ -2,10 +2,10 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from fraud import overview
 from fraud.admin.screens import Screen
-from fraud.charts import daily_columns
 from fraud.models import Dashboard, Heartbeat
+from fraud.reports import dashboard as overview
+from fraud.reports.charts import daily_columns
 
 
 @admin.register(Dashboard)

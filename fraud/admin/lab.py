@@ -12,9 +12,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from fraud import corpus as corpora
 from fraud import deep
 from fraud.admin.screens import Screen
+from fraud.lab import corpus as corpora
 from fraud.models import Verdict
 from fraud.models.lab import Corpus, Lab
 from fraud.models.lstm import Lstm
@@ -170,10 +170,10 @@ def _answers(text: str, *, with_lstm: bool) -> dict[str, Any]:
     """The LSTM is asked apart, so that the verdict stands whatever becomes of it."""
     answers: dict[str, Any] = {"text": text}
     try:
-        answers |= ask("fraud.lab.judge_text", text, timeout=ANSWER_WITHIN)
+        answers |= ask("fraud.lab.work.judge_text", text, timeout=ANSWER_WITHIN)
         answers["verdict"] = Verdict(**answers["verdict"])
         if with_lstm and not answers["words_needed"]:
-            answers["lstm"] = ask("fraud.lstm.lstm_reading", text, timeout=ANSWER_WITHIN)
+            answers["lstm"] = ask("fraud.lab.lstm.lstm_reading", text, timeout=ANSWER_WITHIN)
     except NoAnswer:
         answers["trouble"] = "No worker answered. Check on the dashboard that one is running, then try again."
     except TaskFailed:

@@ -11,7 +11,7 @@ from fraud.admin.queues import MOST_COUNTED
 from fraud.admin.screens import Screen
 from fraud.deep import HOW_TO_INSTALL, has_deep
 from fraud.models.sellers import Photo, PhotoCheck, PhotoMatch, SellerCase, SellerDecision
-from fraud.sellers import case_of, decide_seller, stamp_of
+from fraud.sellers.cases import case_of, decide_seller, stamp_of
 from reviews.models import Decision, Review
 from reviews.models.decisions import MEANS_FAKE
 from reviews.moderation import Conflict

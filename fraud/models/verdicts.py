@@ -37,7 +37,7 @@ class Assessment(models.Model):
     probability = models.FloatField(help_text="The verdict's, kept here so that queues sort without reading verdicts.")
     sampled_at_rate = models.FloatField(null=True, help_text="The chance it had of its spot check, if it got one.")
 
-    # Evidence that arrived after the verdict (fraud.news).
+    # Evidence that arrived after the verdict (fraud.scoring.news).
     is_stale = models.BooleanField(default=False)
     news = models.PositiveIntegerField(default=0, help_text="Events that have borne on the review.")
     heard = models.PositiveIntegerField(default=0, help_text="How many of them its latest scoring saw.")

@@ -1,5 +1,5 @@
 """Tasks for the slow queue."""
 
-from fraud.slow_tasks import lstm, sellers
+from fraud.slow_tasks import groups, learning, lstm, sellers
 
-__all__ = ["lstm", "sellers"]
+__all__ = ["groups", "learning", "lstm", "sellers"]

@@ -3,7 +3,7 @@ import logging
 from celery import shared_task
 
 from fraud.core.photos import NetworkMissing
-from fraud.photo_checks import check_some_photos
+from fraud.sellers.checks import check_some_photos
 from shop.background import enqueue
 
 logger = logging.getLogger(__name__)

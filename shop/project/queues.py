@@ -3,16 +3,10 @@
 from typing import Any
 
 SCORING, ERRANDS, SLOW = "celery", "errands", "slow"  # scoring has Celery's default queue
-SLOW_TASKS = (
-    "fraud.tasks.find_groups",
-    "fraud.tasks.find_groups_in_a_rush",
-    "fraud.tasks.refit",
-    "fraud.tasks.recount",
-)
 
 
 def queue_of(task: str) -> str:
-    if task in SLOW_TASKS or ".slow_tasks." in task:
+    if ".slow_tasks." in task:
         return SLOW
     if task.startswith("fraud.") and ".errands." not in task:
         return SCORING

@@ -231,8 +231,12 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "keep house": {"task": "shop.tasks.keep_house", "schedule": 600},
     "settle cards": {"task": "shop.cards.tasks.settle", "schedule": 300},
     "sweep": {"task": "fraud.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
-    "find groups": {"task": "fraud.tasks.find_groups", "schedule": 300, "options": {"expires": 300}},
-    "watch for rushes": {"task": "fraud.tasks.find_groups_in_a_rush", "schedule": 30, "options": {"expires": 30}},
+    "find groups": {"task": "fraud.slow_tasks.groups.find_groups", "schedule": 300, "options": {"expires": 300}},
+    "watch for rushes": {
+        "task": "fraud.slow_tasks.groups.find_groups_in_a_rush",
+        "schedule": 30,
+        "options": {"expires": 30},
+    },
     "remind moderators": {
         "task": "fraud.errands.remind_moderators",
         "schedule": 3_600,
@@ -240,7 +244,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     },
     "sweep uploads": {"task": "transfer.slow_tasks.sweep", "schedule": 60, "options": {"expires": 60}},
     "check photos": {"task": "fraud.slow_tasks.sellers.check_photos", "schedule": 300, "options": {"expires": 300}},
-    "refit": {"task": "fraud.tasks.refit", "schedule": 86_400},
+    "refit": {"task": "fraud.slow_tasks.learning.refit", "schedule": 86_400},
 }
 
 LOGGING = {

@@ -7,11 +7,10 @@ from django.test import Client as Browser
 from api.models import Token
 from api.tokens import issue_token
 from fraud.models import Client
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews.models import Review, State
-from reviews.moderation import reject_review
 from reviews.states import move
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import make_customer, make_moderator, make_product, post_review, reject_review
 
 
 class Caller:

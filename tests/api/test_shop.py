@@ -3,13 +3,12 @@ from uuid import uuid4
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews.identity import network_hash
 from reviews.models import Rating, Review
-from reviews.moderation import approve_review
 from shop.models import Variant
 from shop.operations import limits
-from tests.factories import ago, make_paid_order, make_product, post_review
+from tests.factories import ago, approve_review, make_paid_order, make_product, post_review
 
 
 def test_cursors_pass_every_product_once_in_every_order(shop):

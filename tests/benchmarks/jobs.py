@@ -57,6 +57,6 @@ def timings():
     with undone():
         found["task: recount"] = cpu_ms(learning.recount)
     for job in settings.CELERY_BEAT_SCHEDULE.values():
-        if ".slow_tasks." not in job["task"]:  # which need the optional neural networks
+        if ".slow_tasks.sellers." not in job["task"]:  # which needs the optional neural networks
             found[f"task: {job['task'].rpartition('.')[2]}"] = task(job["task"])
     return found | {f"export: {what}, up to {EXPORTED:,} rows": export(what) for what in EXPORTS}

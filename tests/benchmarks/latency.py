@@ -17,7 +17,7 @@ from random import Random
 from django.conf import settings
 from django.db import connection, transaction
 
-from fraud.news import stale
+from fraud.scoring.news import stale
 from reviews.models import Review, State
 from reviews.writing import submit_review
 from shop.models import Product, User

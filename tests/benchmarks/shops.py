@@ -220,7 +220,7 @@ def build(shape):
     from django.core.management.color import no_style
 
     from fraud.models import Group, Membership
-    from fraud.scoring import score_pending
+    from fraud.scoring.reviews import score_pending
     from reviews.models import Rating, Review
     from reviews.models.ratings import SCORE
     from shop.models import User

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from fraud import tasks
 from fraud.models import Assessment
+from fraud.slow_tasks import groups
 from reviews.models import Decision, Review, State
 from shop.models import Category, NameChange, Order, Refund
 from tests.factories import ago, make_customer, make_moderator, make_paid_order, make_product
@@ -112,7 +113,7 @@ def new_accounts(count):
 
 def settle():
     """What the scheduler would do within five minutes."""
-    tasks.find_groups()
+    groups.find_groups()
     tasks.sweep()
 
 

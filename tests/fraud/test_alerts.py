@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from fraud import alerts, errands, tasks
+from fraud import alerts, errands
 from fraud.models import Group, Membership
+from fraud.slow_tasks import groups
 from reviews.models import Review
 from shop.models import Mail
 from tests.factories import ago, make_customer, make_moderator, make_product, post_review
@@ -26,7 +27,7 @@ def test_each_active_moderator_hears_once_of_a_campaign_however_it_grows():
     make_customer(is_staff=True)
     for size in (13, 3):
         attack(product, size)
-        tasks.find_groups()
+        groups.find_groups()
     assert sorted(Mail.objects.values_list("to", flat=True)) == sorted(m.email for m in moderators)
     assert Mail.objects.first().subject.startswith("A burst of 13 reviews")
     assert url(Group.objects.get()) in Mail.objects.first().body
@@ -38,7 +39,7 @@ def test_a_campaign_that_ended_long_ago_is_found_and_not_announced():
     for _ in range(13):
         author = make_customer(joined_at=ago(days=40))
         Review.objects.create(product=product, author=author, stars=1, created_at=ago(days=40))
-    tasks.find_groups()
+    groups.find_groups()
     assert (Group.objects.count(), Mail.objects.count()) == (1, 0)
 
 

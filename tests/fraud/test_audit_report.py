@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils.html import strip_tags
 
-from fraud.audit_report import Audit, report
 from fraud.core.groups.found import Found
 from fraud.core.history import History
+from fraud.reports.audit import Audit, report
 
 
 def page_for(products, stars, probability, groups=(), **columns):

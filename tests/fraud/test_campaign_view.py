@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fraud import tasks
-from fraud.drawing import draw_campaign
 from fraud.models import Group, Membership
+from fraud.reports.campaign import draw_campaign
+from fraud.slow_tasks import groups
 from reviews.models import Decision, Review, State
-from reviews.moderation import approve_review
 from shop.models import User
-from tests.factories import ago, make_customer, make_moderator, make_product, post_review, serial
+from tests.factories import ago, approve_review, make_customer, make_moderator, make_product, post_review, serial
 from tests.fraud.shops import new_accounts, states
 
 pytestmark = pytest.mark.django_db
@@ -123,7 +123,7 @@ def test_thirteen_blank_one_star_ratings_are_held_as_one_group_before_the_period
     for author in new_accounts(13):
         with django_capture_on_commit_callbacks(execute=True):
             attack.append(post_review(product, author=author, stars=1))
-    tasks.find_groups_in_a_rush()
+    groups.find_groups_in_a_rush()
     tasks.sweep()
     assert states(attack) == [State.HELD] * 13
     assert "Reject 13 reviews" in desk.get(url(Group.objects.get())).text
@@ -133,17 +133,17 @@ def test_a_ring_inside_a_burst_is_listed_as_one_campaign(desk):
     product = make_product()
     for n, author in enumerate(new_accounts(13)):
         post_review(product, author=author, stars=1, device="laptop" * (n < 6))
-    tasks.find_groups()
+    groups.find_groups()
     [listed] = desk.get(reverse("admin:fraud_group_changelist")).context["groups"]
     assert (Group.objects.count(), listed.size) == (2, 13)
     assert "6 of them share a device" in desk.get(url(listed)).text
 
 
 def test_a_trickle_of_reviews_brings_no_early_search(monkeypatch):
-    monkeypatch.setattr(tasks, "refresh_groups", lambda: pytest.fail("searched"))
+    monkeypatch.setattr(groups, "refresh_groups", lambda: pytest.fail("searched"))
     for _ in range(6):
         post_review(make_product())
-    tasks.find_groups_in_a_rush()
+    groups.find_groups_in_a_rush()
 
 
 @given(st.lists(st.tuples(st.integers(0, 200), st.integers(0, 30), st.integers(0, 30)), max_size=300))

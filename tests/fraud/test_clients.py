@@ -6,7 +6,7 @@ from django.utils import timezone
 from fraud.clients import forget_for_client, label_for_client, score_for_client
 from fraud.learning import standing_labels
 from fraud.models import Assessment, Client, Policy
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from shop.tasks import keep_house
 from tests.factories import ago, make_product, post_review
 from tests.fraud.core.histories import COMPLAINT

@@ -5,13 +5,14 @@ from django.urls import reverse
 from django.utils import timezone
 from scipy.stats import binomtest
 
-from fraud import overview, tasks
+from fraud import tasks
 from fraud.models import Heartbeat
-from fraud.overview import Share
-from fraud.scoring import score_pending
+from fraud.reports import dashboard as overview
+from fraud.reports.dashboard import Share
+from fraud.scoring.reviews import score_pending
 from reviews.models import Review
-from reviews.moderation import approve_review, reject_review, undo_decisions
-from tests.factories import ago, make_customer, make_moderator, make_product, post_review
+from reviews.moderation import undo_decisions
+from tests.factories import ago, approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 from tests.fraud.test_campaign_view import held_group
 
 pytestmark = pytest.mark.django_db
@@ -44,7 +45,7 @@ def test_the_figures_equal_a_count_by_hand(client, moderator):
 
 
 def test_a_spot_check_found_fake_is_a_miss(client, moderator, monkeypatch):
-    monkeypatch.setattr("fraud.outcomes.draw", lambda: 0.0)
+    monkeypatch.setattr("fraud.scoring.outcomes.draw", lambda: 0.0)
     for _ in range(2):
         post_review(make_product())
     score_pending()

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from fraud.models import Assessment, Verdict
 from fraud.models import Group as Campaign
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from fraud.templatetags.triage import signed
 from reviews.models import Bar, Decision, Reply, Review, State
 from reviews.responding import appeal_review, report_review

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from fraud.charts import BOTTOM, LEFT, RIGHT, TOP, Axis, Line, line_chart
 from fraud.core.evaluation import evaluate, split_of
 from fraud.core.evaluation.metrics import Entry, judge
 from fraud.core.evaluation.trial import Trial
 from fraud.core.history import History
+from fraud.reports.charts import BOTTOM, LEFT, RIGHT, TOP, Axis, Line, line_chart
 
 MODELS = [
     "Shipped model",

@@ -3,7 +3,7 @@ import pytest
 from fraud import grouping
 from fraud.grouping import refresh_groups
 from fraud.models import Assessment, Group, Membership
-from fraud.scoring import rescore_stale, score_pending
+from fraud.scoring.reviews import rescore_stale, score_pending
 from reviews.models import Review, State
 from reviews.writing import edit_review
 from tests.factories import make_customer, make_product, post_review

@@ -3,15 +3,23 @@ import math
 import pytest
 from django.utils import timezone
 
-from fraud import scoring, tasks
+from fraud import tasks
 from fraud.models import Assessment
-from fraud.news import mark_heard, mark_stale, stale
 from fraud.policy import set_policy
+from fraud.scoring import reviews as scoring
+from fraud.scoring.news import mark_heard, mark_stale, stale
 from reviews.models import Queue, Review, State
-from reviews.moderation import approve_review, reject_review
 from reviews.writing import edit_review
 from shop.accounts import change_name
-from tests.factories import make_customer, make_moderator, make_product, post_review, refund_in_full
+from tests.factories import (
+    approve_review,
+    make_customer,
+    make_moderator,
+    make_product,
+    post_review,
+    refund_in_full,
+    reject_review,
+)
 from tests.fraud.core.histories import COMPLAINT
 from tests.fraud.shops import PRAISE, contribution, new_accounts, settle, states
 
@@ -145,7 +153,7 @@ def test_lowering_the_threshold_takes_no_published_review_down():
 
 def test_news_that_arrives_during_a_scoring_keeps_its_mark(monkeypatch):
     review = post_review(make_product())
-    monkeypatch.setattr("fraud.news.enqueue", lambda task: None)
+    monkeypatch.setattr("fraud.scoring.news.enqueue", lambda task: None)
     mark_stale([review.pk])
     being_scored = Assessment.objects.get()
     mark_stale([review.pk])

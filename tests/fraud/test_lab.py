@@ -6,14 +6,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from fraud import corpus, deep
+from fraud import deep
 from fraud.admin import lab
+from fraud.lab import corpus
 from fraud.models import Verdict
 from fraud.models.lab import Corpus, CorpusReview
 from fraud.models.lstm import Lstm
-from reviews.moderation import approve_review, reject_review
 from shop import background
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 
 pytestmark = pytest.mark.django_db
 LAB, CORPUS, TRAIN = (reverse(f"admin:fraud_lab_{name}") for name in ("changelist", "corpus", "train"))

@@ -10,11 +10,11 @@ from fraud.core.shipping import dump_model, shipped_model
 from fraud.learning import live_model, refit, standing_labels
 from fraud.models import Assessment, ModelVersion, Policy
 from fraud.policy import set_policy, use_version
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
+from fraud.slow_tasks import groups
 from reviews.models import Queue, Reason, Review, State
-from reviews.moderation import approve_review, reject_review
 from reviews.writing import edit_review
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 from tests.fraud.core.histories import COMPLAINT
 from tests.fraud.shops import as_audit_file, fill_at_random
 
@@ -58,7 +58,7 @@ def test_verdicts_alone_teach_nothing():
 
 
 def test_decisions_update_the_counts_and_the_next_verdict_says_so(monkeypatch):
-    monkeypatch.setattr("fraud.outcomes.draw", lambda: 0.0)
+    monkeypatch.setattr("fraud.scoring.outcomes.draw", lambda: 0.0)
     moderator = make_moderator()
     approve_review(review=scored(), moderator=moderator)
     assert counts() == [1, 0]
@@ -90,7 +90,7 @@ def test_a_decision_on_a_review_that_was_never_scored_teaches_nothing():
 
 
 def test_a_published_review_is_spot_checked_when_its_draw_is_under_the_rate(monkeypatch):
-    monkeypatch.setattr("fraud.outcomes.draw", iter([0.029, 0.031]).__next__)
+    monkeypatch.setattr("fraud.scoring.outcomes.draw", iter([0.029, 0.031]).__next__)
     assert [(review.state, review.queue) for review in (scored(), scored())] == [
         (State.PUBLISHED, Queue.SPOT_CHECK),
         (State.PUBLISHED, ""),
@@ -99,7 +99,7 @@ def test_a_published_review_is_spot_checked_when_its_draw_is_under_the_rate(monk
 
 def test_labels_are_weighted_by_the_chance_that_a_moderator_saw_them(monkeypatch):
     moderator, certain = make_moderator(), scored()
-    monkeypatch.setattr("fraud.outcomes.draw", lambda: 0.0)
+    monkeypatch.setattr("fraud.scoring.outcomes.draw", lambda: 0.0)
     reviews = [certain]
     for rate in (0.2, 0.1):
         set_policy(threshold=0.5, spot_check_rate=rate, refits=True)
@@ -146,7 +146,7 @@ def test_a_rollback_during_a_refit_is_not_overruled(monkeypatch):
 
 
 def test_an_exported_model_gives_the_shops_own_scores(audit, tmp_path, monkeypatch):
-    monkeypatch.setattr("fraud.outcomes.draw", lambda: 0.0)
+    monkeypatch.setattr("fraud.scoring.outcomes.draw", lambda: 0.0)
     moderator, path = make_moderator(), tmp_path / "model.json"
     version = ModelVersion.objects.create(
         data=dump_model(replace(shipped_model(), base=-1.0)), decisions=0, last_decision=0, trial={}, passed=True
@@ -156,7 +156,7 @@ def test_an_exported_model_gives_the_shops_own_scores(audit, tmp_path, monkeypat
         reject_review(review=scored(), moderator=moderator, reason="fake")
     call_command("export_model", path, stdout=io.StringIO())
     fill_at_random(customers=10, products=4, reviews=25)
-    tasks.find_groups()
+    groups.find_groups()
     score_pending()
     undecided = Assessment.objects.filter(review__decision=None).values_list("review", "probability")
     audited = {row["review_id"]: float(row["fake_probability"]) for row in audit(as_audit_file(), "--model", path)}

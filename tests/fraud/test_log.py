@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from fraud.admin import log
 from reviews.models import Decision, State
-from reviews.moderation import approve_review, decide_reviews
+from reviews.moderation import decide_reviews
 from shop.models import Product
-from tests.factories import ago, make_customer, make_moderator
+from tests.factories import ago, approve_review, make_customer, make_moderator
 from tests.fraud.shops import states
 from tests.fraud.test_campaign_view import held_group
 

@@ -16,14 +16,13 @@ from fraud.core.naive_bayes import Labelled
 from fraud.core.shipping import dump_model, shipped_model
 from fraud.core.text.words import Text
 from fraud.deep import has_deep
-from fraud.lstm import _network, keep_lstm, lstm_reading
+from fraud.lab.lstm import _network, keep_lstm, lstm_reading
 from fraud.models import ModelVersion
 from fraud.models.lstm import Lstm
 from fraud.policy import use_version
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from fraud.slow_tasks.lstm import train_on_decisions
-from reviews.moderation import approve_review, reject_review
-from tests.factories import make_moderator, make_product, post_review
+from tests.factories import approve_review, make_moderator, make_product, post_review, reject_review
 
 pytestmark = [pytest.mark.deep, pytest.mark.skipif(not has_deep(), reason="needs the deep extra")]
 

@@ -4,7 +4,7 @@ from django.contrib.admin.models import LogEntry
 
 from fraud.core.shipping import dump_model, shipped_model
 from fraud.models import Assessment, ModelVersion, Policy
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews.models import State
 from tests.factories import make_customer, make_moderator, make_product, post_review
 from tests.fraud.shops import states
@@ -47,7 +47,7 @@ def test_the_preview_counts_what_each_threshold_would_have_held(owner):
 
 
 def test_a_new_threshold_is_logged_and_applies_to_later_reviews(owner, monkeypatch):
-    monkeypatch.setattr("fraud.scoring.Scores.probability", np.array([0.3]))
+    monkeypatch.setattr("fraud.scoring.reviews.Scores.probability", np.array([0.3]))
     earlier = post_review(make_product())
     score_pending()
     owner.post(PAGE, SETTINGS)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fraud.news import mark_stale, stale
-from fraud.scoring import rescore_stale, score_pending
+from fraud.scoring.news import mark_stale, stale
+from fraud.scoring.reviews import rescore_stale, score_pending
 from reviews.models import Review, State
 from tests.factories import ago, make_product, post_review
 

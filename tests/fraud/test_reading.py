@@ -7,11 +7,10 @@ from django.urls import reverse
 
 from fraud.learning import live_model, recount, refit
 from fraud.models import Policy
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews.models import Queue, Rating, Review
-from reviews.moderation import approve_review, reject_review
 from reviews.reading import published_reviews
-from tests.factories import make_moderator, make_product, post_review
+from tests.factories import approve_review, make_moderator, make_product, post_review, reject_review
 from tests.fraud.core.histories import COMPLAINT
 from tests.fraud.shops import contribution
 

@@ -5,18 +5,18 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from fraud import scoring, tasks
+from fraud import tasks
 from fraud.core.shipping import dump_model, shipped_model
 from fraud.core.view import REACH
-from fraud.fingerprints import index_text
 from fraud.grouping import refresh_groups
 from fraud.models import Assessment, Verdict
-from fraud.scoring import score_pending
-from fraud.slices import load_slice
+from fraud.scoring import reviews as scoring
+from fraud.scoring.fingerprints import index_text
+from fraud.scoring.reviews import score_pending
+from fraud.scoring.slices import load_slice
 from reviews.models import Review, State
-from reviews.moderation import approve_review, reject_review
 from reviews.writing import edit_review
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 from tests.fraud.core.histories import COMPLAINT
 from tests.fraud.shops import as_audit_file, fill_at_random, states
 

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageOps
 from fraud.core.photos import Finding
 from fraud.core.photos.codes import WIDTH, code_of
 from fraud.models.sellers import Photo, SellerCase, SellerDecision
-from fraud.sellers import case_of, decide_seller, seller_labels, stamp_of
+from fraud.sellers.cases import case_of, decide_seller, seller_labels, stamp_of
 from fraud.slow_tasks.sellers import check_photos
 from reviews.models import Review
 from reviews.moderation import decide_reviews
@@ -66,8 +66,8 @@ def encoded(monkeypatch):
         seen.extend(images)
         return [code_of(np.ones(WIDTH), image) for image in images]
 
-    monkeypatch.setattr("fraud.photo_checks.has_deep", lambda: True)
-    monkeypatch.setattr("fraud.photo_checks.encode", encode)
+    monkeypatch.setattr("fraud.sellers.checks.has_deep", lambda: True)
+    monkeypatch.setattr("fraud.sellers.checks.encode", encode)
     return seen
 
 
@@ -91,7 +91,7 @@ def test_only_the_later_user_of_a_photo_is_queued_and_nobody_is_suspended(copied
 
 
 def test_an_unchanged_shop_is_neither_encoded_nor_assessed_again(copied, encoded, monkeypatch):
-    monkeypatch.delattr("fraud.photo_checks.assess")
+    monkeypatch.delattr("fraud.sellers.checks.assess")
     check_photos()
     assert len(encoded) == 3
 
@@ -105,7 +105,7 @@ def test_a_shop_with_one_seller_encodes_nothing(encoded):
 def test_the_sweep_finds_lost_pictures_in_turns_and_passes_over_a_broken_one(
     encoded, monkeypatch, django_capture_on_commit_callbacks
 ):
-    monkeypatch.setattr("fraud.photo_checks.MOST_ENCODED", 1)
+    monkeypatch.setattr("fraud.sellers.checks.MOST_ENCODED", 1)
     default_storage.delete(thumbnail_name(offer("Maker", drawing(2)).image.name, 400))
     offer("Maker", drawing(1))
     offer("Copier", drawing(1))
@@ -145,7 +145,7 @@ def test_a_high_probability_or_a_likeness_to_a_suspended_seller_queues(
 ):
     old, new = (offer(name, drawing(name)).product.seller_id for name in ("Old", "New"))
     decide("Old", "suspend" if suspended else "clear")
-    monkeypatch.setattr("fraud.photo_checks.assess", lambda *_: {new: Finding(probability, old, 0.9, same_person)})
+    monkeypatch.setattr("fraud.sellers.checks.assess", lambda *_: {new: Finding(probability, old, 0.9, same_person)})
     assert queued() == ({"New"} if listed else set())
 
 
@@ -180,7 +180,7 @@ def test_the_share_found_fake_leaves_out_other_rejections(copied, desk):
 
 
 def test_without_the_extra_nothing_runs_and_the_page_says_what_to_install(encoded, desk, monkeypatch):
-    for module in ("fraud.photo_checks", "fraud.admin.sellers"):
+    for module in ("fraud.sellers.checks", "fraud.admin.sellers"):
         monkeypatch.setattr(f"{module}.has_deep", lambda: False)
     offer("Maker", drawing(1))
     offer("Copier", drawing(1))

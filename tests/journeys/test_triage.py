@@ -8,12 +8,11 @@ from playwright.sync_api import expect
 
 from fraud.models import Group
 from reviews.models import Decision, Review, State
-from reviews.moderation import approve_review, reject_review
 from reviews.responding import appeal_review
 from reviews.states import move
 from shop.mail import send_due_mail
 from shop.models import Mail
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 from tests.fraud.shops import states
 from tests.journeys.steps import sign_in
 

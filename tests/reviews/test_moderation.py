@@ -8,22 +8,14 @@ from django.utils import timezone
 
 from fraud.learning import standing_labels
 from fraud.models import Policy
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews.models import Decision, Queue, Rating, Review, State
-from reviews.moderation import (
-    Conflict,
-    approve_review,
-    decide_reviews,
-    reject_review,
-    reply_to_review,
-    set_author_barred,
-    undo_decisions,
-)
+from reviews.moderation import Conflict, decide_reviews, reply_to_review, set_author_barred, undo_decisions
 from reviews.responding import appeal_review, report_review, vote_on_review
 from reviews.writing import ReviewRefused, edit_review
 from shop.mail import send_due_mail
 from shop.models import Mail
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 
 pytestmark = pytest.mark.django_db
 ADVERT = "Cheap watches! Visit www.cheap-watches.example.com now and message me on WhatsApp +44 7700 900123"

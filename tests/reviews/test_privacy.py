@@ -4,15 +4,14 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from fraud.scoring import score_pending
+from fraud.scoring.reviews import score_pending
 from reviews.models import Rating, Review
-from reviews.moderation import reject_review
 from reviews.responding import appeal_review, vote_on_review
 from reviews.tasks import purge_identifiers
 from reviews.writing import edit_review
 from shop.accounts import change_name
 from shop.models import Order, User
-from tests.factories import PASSWORD, ago, make_customer, make_moderator, make_product, post_review
+from tests.factories import PASSWORD, ago, make_customer, make_moderator, make_product, post_review, reject_review
 
 pytestmark = pytest.mark.django_db
 SECRETS = ("leaver@example.com", "First name", "Second name", "first words", "second words", "my plea", "Private Road")

@@ -12,7 +12,7 @@ from reviews import importing, moderation, responding, writing
 from reviews.models import Decision, Rating, Review, State
 from reviews.states import locked, move
 from shop.privacy import erase_customer
-from tests.factories import make_customer, make_moderator, make_product, post_review
+from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
 
 
 def act(name, n, review, people, products, moderator):
@@ -34,8 +34,8 @@ def act(name, n, review, people, products, moderator):
         {
             "edit": lambda: writing.edit_review(review=review, author=review.author, stars=n % 5 + 1),
             "delete": lambda: writing.delete_review(review=review, author=review.author),
-            "approve": lambda: moderation.approve_review(review=review, moderator=moderator),
-            "reject": lambda: moderation.reject_review(review=review, moderator=moderator, reason="fake"),
+            "approve": lambda: approve_review(review=review, moderator=moderator),
+            "reject": lambda: reject_review(review=review, moderator=moderator, reason="fake"),
             "bulk": lambda: stamps and moderation.decide_reviews(stamps=stamps, moderator=moderator, action="approve"),
             "vote": lambda: responding.vote_on_review(review=review, voter=person, helpful=n % 3 > 0),
             "report": lambda: responding.report_review(review=review, reporter=person, reason="fake"),

@@ -10,8 +10,8 @@ from django.test import Client
 
 from fraud.policy import set_policy
 from reviews.models import Appeal, Reason, Report, Review, State, Vote
-from reviews.moderation import approve_review, reject_review, reply_to_review
-from tests.factories import make_customer, make_moderator, make_paid_order, make_product
+from reviews.moderation import reply_to_review
+from tests.factories import approve_review, make_customer, make_moderator, make_paid_order, make_product, reject_review
 from tests.reviews.test_pages import FORM, public_pages, review_in, write
 
 pytestmark = pytest.mark.django_db

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fraud.core.shipping import dump_model, shipped_model
-from fraud.fingerprints import index_text
 from fraud.grouping import refresh_groups
 from fraud.models import Assessment
-from fraud.scoring import score_reviews
+from fraud.scoring.fingerprints import index_text
+from fraud.scoring.reviews import score_reviews
 from reviews.models import Reply, Review
 from tests.factories import make_customer, make_product
 from tests.fraud.shops import fill_at_random

@@ -8,9 +8,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from fraud import news
 from fraud.models import Assessment, Group, Policy, Verdict
-from fraud.scoring import rescore_stale
+from fraud.scoring import news
+from fraud.scoring.reviews import rescore_stale
 from reviews.models import Queue, Review, State
 from reviews.writing import delete_review
 from shop.files.sheets import BadFile

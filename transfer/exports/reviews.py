@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Case, F, OuterRef, Subquery, Value, When
 
 from fraud.models import Policy
-from fraud.sources import CLOSE_UP, EVERY_ROW, LABEL
+from fraud.scoring.sources import CLOSE_UP, EVERY_ROW, LABEL
 from reviews.models import Review, State
 from shop.models import NameChange, User, Variant
 from transfer.importing import BATCH

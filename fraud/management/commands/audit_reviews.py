@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from django.core.management import BaseCommand, CommandError
 
-from fraud.audit_report import Audit, report
 from fraud.core import learning
 from fraud.core.arrays import Array
 from fraud.core.features import measure
@@ -20,6 +19,7 @@ from fraud.files.layouts import read_layout
 from fraud.files.reviews import COLUMNS, ReviewFile
 from fraud.management.console import add_file_arguments, check_writable, reviews_in, step
 from fraud.models import DEFAULT_THRESHOLD
+from fraud.reports.audit import Audit, report
 from shop.files.collector import seldom_collecting
 from shop.spreadsheets import as_text
 

@@ -9,11 +9,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from fraud.charts import Axis, Line, line_chart
 from fraud.core.evaluation import CannotEvaluate, Evaluation, evaluate, split_of
 from fraud.core.evaluation.tables import Figures, confusions, features, scores, summary
 from fraud.management.console import add_file_arguments, check_writable, reviews_in, step
 from fraud.models import DEFAULT_THRESHOLD
+from fraud.reports.charts import Axis, Line, line_chart
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from fraud.grouping import refresh_groups
-from fraud.learning import recount_if_stale
 from fraud.management.console import step
-from fraud.scoring import rescore_stale, score_pending
+from fraud.scoring.reviews import rescore_stale, score_pending
+from fraud.slow_tasks.learning import recount
 from reviews.models import Review, State
 
 
@@ -21,7 +21,7 @@ class Command(BaseCommand):
         with step(self.stderr, f"Scoring {waiting:,} reviews") as advance:
             scored = score_pending(advance=advance)
         with step(self.stderr, "Weighing new evidence"):
-            recount_if_stale()
+            recount()
             while rescore_stale():
                 pass
         if scored < waiting and Review.objects.filter(state=State.PENDING).exists():

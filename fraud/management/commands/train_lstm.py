@@ -7,15 +7,15 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from fraud import lstm_report
 from fraud.core.lstm.designs import IMPROVED, PRETRAINED, RECIPE
 from fraud.core.lstm.splits import CannotTrain, Corpus
 from fraud.deep import HOW_TO_INSTALL, has_deep
 from fraud.files.layouts import read_layout
 from fraud.files.reviews import COLUMNS
+from fraud.lab.lstm import keep_lstm
 from fraud.learning import decided_texts
-from fraud.lstm import keep_lstm
 from fraud.management.console import check_writable, column_pair, reviews_in, step
+from fraud.reports import lstm as lstm_report
 from shop.files.dates import DATE_ORDERS
 from shop.files.sheets import BadFile
 

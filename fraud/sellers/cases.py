@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from fraud.models.sellers import SellerCase, SellerDecision
-from fraud.photos import queue_photo_check
+from fraud.sellers.photos import queue_photo_check
 from reviews.moderation import Conflict
 from shop.catalogue import set_seller_suspended
 from shop.models import Seller, User

@@ -10,10 +10,10 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import F, QuerySet
 from django.db.models.functions import Length
 
-from fraud.charts import Axis, Line, line_chart
 from fraud.models.lab import Corpus
-from fraud.overview import Share
-from fraud.sources import label_of
+from fraud.reports.charts import Axis, Line, line_chart
+from fraud.reports.dashboard import Share
+from fraud.scoring.sources import label_of
 from reviews.models import Decision, Revision, State
 from shop.background import NoAnswer, TaskFailed, ask
 
@@ -35,7 +35,7 @@ def add_corpus(*, file: UploadedFile) -> Corpus:
 def have_read(*, corpus: Corpus) -> None:
     """If no worker reads it, the file stays, and its page offers to try again."""
     with suppress(NoAnswer, TaskFailed):
-        ask("fraud.lab.read_corpus", corpus.pk, timeout=READ_WITHIN)
+        ask("fraud.lab.work.read_corpus", corpus.pk, timeout=READ_WITHIN)
 
 
 def delete_corpus(*, corpus: Corpus) -> None:

@@ -15,8 +15,8 @@ from django.db.models import (
 from fraud.core.history import History
 from fraud.core.view import View
 from fraud.models import Fingerprint, Membership
-from fraud.neighbours import copy_candidate_ids, neighbour_ids
-from fraud.sources import CLOSE_UP, EVERY_ROW
+from fraud.scoring.neighbours import copy_candidate_ids, neighbour_ids
+from fraud.scoring.sources import CLOSE_UP, EVERY_ROW
 from reviews.models import Review
 from reviews.models.reviews import whole_text
 from shop.files.batches import batched

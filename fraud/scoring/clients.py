@@ -20,7 +20,7 @@ from fraud.core.view import View
 from fraud.learning import MOST_LABELS
 from fraud.models import DEFAULT_THRESHOLD, Client, ClientFingerprint, ClientReview
 from fraud.models.clients import KEYS
-from fraud.neighbours import copy_candidate_ids, neighbour_ids
+from fraud.scoring.neighbours import copy_candidate_ids, neighbour_ids
 
 
 def score(client_id: int, ids: list[int]) -> list[dict[str, Any]]:

@@ -10,11 +10,11 @@ import pandas as pd
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
-from fraud.charts import Axis, Line, line_chart
 from fraud.core.arrays import Array
 from fraud.core.groups.found import Found
 from fraud.core.history import History
 from fraud.models import DEFAULT_THRESHOLD
+from fraud.reports.charts import Axis, Line, line_chart
 
 MOST_PRODUCTS, MOST_CAMPAIGNS, MOST_REVIEWS = 500, 12, 50
 MOST_LETTERS, MOST_NAMES, POINTS = 500, 4, 120

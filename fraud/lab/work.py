@@ -14,9 +14,9 @@ from fraud.core.history import History
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
-from fraud.corpus import MOST_ROWS
 from fraud.files.layouts import read_layout
 from fraud.files.reviews import PARSED, unless_absent
+from fraud.lab.corpus import MOST_ROWS
 from fraud.learning import live_model
 from fraud.models import Policy
 from fraud.models.lab import Corpus, CorpusReview

@@ -13,8 +13,8 @@ from PIL import Image
 from fraud.core.photos import ENCODER, Finding, assess, encode, reused
 from fraud.deep import has_deep
 from fraud.models.sellers import Photo, PhotoCheck, PhotoMatch, SellerCase, SellerDecision
-from fraud.photos import note_missed_pictures, thumbnail_of
-from fraud.sellers import file_case, seller_labels
+from fraud.sellers.cases import file_case, seller_labels
+from fraud.sellers.photos import note_missed_pictures, thumbnail_of
 from shop.pictures import read_picture
 
 logger = logging.getLogger(__name__)

@@ -7,19 +7,19 @@ from dataclasses import replace
 import numpy as np
 from django.db.models import Q
 
-from fraud import news
 from fraud.core.arrays import Measurements
 from fraud.core.features import measure
 from fraud.core.hindsight import bears_on
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
-from fraud.fingerprints import index_new_texts
 from fraud.grouping import refresh_groups
 from fraud.learning import live_model
 from fraud.models import Fingerprint, Group, Policy
-from fraud.outcomes import record_imported
-from fraud.scoring import Advance, verdicts_on
-from fraud.slices import load_view
+from fraud.scoring import news
+from fraud.scoring.fingerprints import index_new_texts
+from fraud.scoring.outcomes import record_imported
+from fraud.scoring.reviews import Advance, verdicts_on
+from fraud.scoring.slices import load_view
 from reviews.models import Review
 from shop.files.batches import batched
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from fraud.charts import Axis, Line, line_chart
 from fraud.core.evaluation.tables import Figures
+from fraud.reports.charts import Axis, Line, line_chart
 
 MODELS = {"lstm": "LSTM", "baseline": "TF-IDF baseline"}
 RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}

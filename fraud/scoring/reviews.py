@@ -9,18 +9,18 @@ import numpy as np
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from fraud import news
 from fraud.core.arrays import Array
 from fraud.core.features import measure
 from fraud.core.hindsight import bears_on
 from fraud.core.text.copies import Copies
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
-from fraud.fingerprints import index_text
 from fraud.learning import live_model
 from fraud.models import Assessment, Policy, Verdict
-from fraud.outcomes import record
-from fraud.slices import load_slice
+from fraud.scoring import news
+from fraud.scoring.fingerprints import index_text
+from fraud.scoring.outcomes import record
+from fraud.scoring.slices import load_slice
 from reviews.models import Review, State
 from shop.files.batches import batched
 
@@ -70,10 +70,10 @@ def _score_first(waiting: QuerySet[Review], advance: Advance | None = None) -> i
     for review_id in ids:
         index_text(review_id)
     scored, together = 0, set(ids)
-    for start in range(0, len(ids), BATCH):
-        scored += _score_what_can_be(ids[start : start + BATCH], together)
+    for number, batch in enumerate(batched(ids, BATCH), start=1):
+        scored += _score_what_can_be(batch, together)
         if advance:
-            advance(min(start + BATCH, len(ids)), len(ids))
+            advance(min(number * BATCH, len(ids)), len(ids))
     return scored
 
 

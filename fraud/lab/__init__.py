@@ -1,0 +1,1 @@
+"""The text lab, its sets of reviews and the shop's LSTM."""

@@ -1,0 +1,1 @@
+"""From the shop's tables to a verdict. `reviews.py` is the place to start."""

@@ -1,0 +1,1 @@
+"""Counterfeit sellers: their photos, the checks on them, and moderators' decisions."""
