@@ -3,7 +3,7 @@ from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_migrate, pre_migrate
 
-from shop import triggers
+from shop import substrings, triggers
 
 
 class ShopConfig(AppConfig):
@@ -16,3 +16,4 @@ class ShopConfig(AppConfig):
         user_logged_in.connect(receivers.keep_visitors_cart)
         pre_migrate.connect(triggers.suspend, sender=self)
         post_migrate.connect(triggers.install, sender=self)
+        post_migrate.connect(substrings.install, sender=self)

@@ -18,19 +18,19 @@ UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\U00020000-\U000
 
 def matching(products: QuerySet[Product], query: str) -> QuerySet[Product]:
     by_words = Product.objects.filter(_has_words(query, names_only=False)).values("pk")
-    return products.filter(pk__in=by_words.union(_with_sku(query), all=True))
+    return products.filter(pk__in=by_words.union(with_sku(query), all=True))
 
 
 def by_relevance(products: QuerySet[Product], query: str) -> list[QuerySet[Product]]:
     """Tiers of matches, the best first. The shorter a name, the more of it the query covers."""
     return [
-        products.filter(pk__in=_with_sku(query)).order_by("-id"),
+        products.filter(pk__in=with_sku(query)).order_by("-id"),
         products.filter(_has_words(query, names_only=True)).order_by(Length("name"), "-id"),
         products.filter(_has_words(query, names_only=False)).order_by("-id"),
     ]
 
 
-def _with_sku(query: str) -> QuerySet:
+def with_sku(query: str) -> QuerySet:
     return Variant.objects.filter(sku__in=[query, query.upper(), query.lower()]).order_by().values("product")
 
 

@@ -68,7 +68,7 @@ POSTGRESQL = [
 def suspend(*, using: str, plan: list[Any], **_: Any) -> None:
     """SQLite alters a table by replacing it, which it refuses to do while another table's trigger names it."""
     if plan and connections[using].vendor == "sqlite":
-        _execute(using, [f"DROP TRIGGER IF EXISTS {name}" for name in SQLITE_TRIGGERS])
+        execute(using, [f"DROP TRIGGER IF EXISTS {name}" for name in SQLITE_TRIGGERS])
 
 
 def install(*, using: str, **_: Any) -> None:
@@ -76,15 +76,17 @@ def install(*, using: str, **_: Any) -> None:
     if "shop_product" not in connection.introspection.table_names():
         return
     if connection.vendor != "sqlite":
-        _execute(using, POSTGRESQL)
-        return
-    with connection.cursor() as cursor:
-        present = {name for (name,) in cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")}
-    if not present.issuperset(SQLITE_TRIGGERS):
-        _execute(using, SQLITE)
+        execute(using, POSTGRESQL)
+    elif not sqlite_triggers(using).issuperset(SQLITE_TRIGGERS):
+        execute(using, SQLITE)
 
 
-def _execute(using: str, statements: list[str]) -> None:
+def sqlite_triggers(using: str) -> set[str]:
+    with connections[using].cursor() as cursor:
+        return {name for (name,) in cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")}
+
+
+def execute(using: str, statements: list[str]) -> None:
     with transaction.atomic(using), connections[using].cursor() as cursor:
         for statement in statements:
             cursor.execute(statement)

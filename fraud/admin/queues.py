@@ -1,11 +1,11 @@
 """Which reviews a moderator is looking through, and in what order."""
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from fraud.models.verdicts import RISKY, Assessment
 from reviews.models import Queue, Review, State
-from shop.models import Product, User
+from shop.substrings import candidates, has_part
 
 EVERYTHING = "all"
 PAGE = 25
@@ -13,6 +13,7 @@ PAGE = 25
 # same whatever the backlog, and new risky cases cannot keep an old mild one waiting for ever.
 ROUND = 20 * PAGE
 MOST_COUNTED = 10_000
+SEARCHED = ("title", "text", "product__name", "author__display_name")
 
 
 class QueueFilter(forms.Form):
@@ -61,8 +62,6 @@ class QueueFilter(forms.Form):
         else:
             reviews = Review.objects.filter(queue=self.chosen_queue).order_by("queued_at", "pk")
         wanted = self.cleaned_data
-        if words := wanted.get("q"):
-            reviews = reviews.filter(Q(title__icontains=words) | Q(text__icontains=words) | self._naming(words))
         if wanted.get("stars"):
             reviews = reviews.filter(stars=wanted["stars"])
         if wanted.get("purchase"):
@@ -71,14 +70,17 @@ class QueueFilter(forms.Form):
             # SQLite uses a partial index only if the query repeats its condition.
             risky = Assessment.objects.filter(probability__gte=RISKY).filter(probability__gte=wanted["risk"] / 100)
             reviews = reviews.filter(pk__in=risky.values("review"))
+        if words := wanted.get("q"):
+            reviews = reviews.filter(has_part(words, *SEARCHED))
+            if self.chosen_queue == EVERYTHING and not _are_common(reviews):
+                reviews = reviews.filter(candidates(Review, words, *SEARCHED))
         return reviews
 
-    def _naming(self, words: str) -> Q:
-        if self.chosen_queue != EVERYTHING:
-            return Q(product__name__icontains=words) | Q(author__display_name__icontains=words)
-        # Reading each name once is quicker than looking two up for every review in the shop.
-        products = Product.objects.filter(name__icontains=words)
-        return Q(product__in=products) | Q(author__in=User.objects.filter(display_name__icontains=words))
+
+def _are_common(reviews: QuerySet[Review]) -> bool:
+    """Whether a round of them is among the newest, where it is found sooner than an index could list them all."""
+    newest = Review.objects.aggregate(id=Max("pk", default=0))["id"]
+    return reviews.filter(pk__gt=newest - 10 * ROUND)[ROUND:].exists()
 
 
 def queue_counts() -> list[tuple[str, str, int]]:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from shop.admin.confirming import ask_to_confirm, page_of
+from shop.admin.searching import IndexedSearch
 from shop.models import NameChange, Order, User
 from shop.privacy import ErasureRefused, erase_customer
 
@@ -21,7 +22,7 @@ class NameChangeInline(admin.TabularInline):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin):
+class UserAdmin(IndexedSearch, auth_admin.UserAdmin):
     """Staff manage access here. A customer's name, email and history are the customer's to change."""
 
     list_display = ["email", "display_name", "joined_at", "is_active", "is_staff"]
@@ -40,7 +41,7 @@ class UserAdmin(auth_admin.UserAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str
     ) -> tuple[QuerySet[User], bool]:
-        """A whole email address is found by its index. Anything else reads every account."""
+        """A whole email address finds that account alone."""
         if "@" in search_term and (exact := queryset.filter(email=search_term.strip().lower())).exists():
             return exact, False
         return super().get_search_results(request, queryset, search_term)

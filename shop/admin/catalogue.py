@@ -9,9 +9,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from shop.admin.searching import IndexedSearch
 from shop.listings import cover_of
 from shop.models import Category, Picture, Product, Seller, Variant
 from shop.pictures import MAX_BYTES, add_picture, read_picture
+from shop.search import with_sku
 from shop.stock import adjust_stock
 from shop.templatetags.storefront import money, picture_url
 
@@ -163,13 +165,12 @@ class StockFilter(admin.SimpleListFilter):
 
 
 @admin.register(Product)
-class ProductAdmin(CatalogueAdmin):
+class ProductAdmin(IndexedSearch, CatalogueAdmin):
     form = ProductForm
     list_display = ["cover", "name", "price", "stock", "seller", "is_listed"]
     list_display_links = ["name"]
     list_select_related = ["seller"]
     list_filter = ["is_listed", StockFilter, "category"]
-    search_fields = ["name", "variants__sku__exact"]
     search_help_text = "Part of a name, or a whole SKU."
     ordering = ["-id"]
     actions = ["list_products", "unlist_products"]
@@ -187,6 +188,14 @@ class ProductAdmin(CatalogueAdmin):
                 total_stock=Subquery(variants.annotate(total=Sum("stock")).values("total")),
             )
         )
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Product], search_term: str
+    ) -> tuple[QuerySet[Product], bool]:
+        named, _ = super().get_search_results(request, queryset, search_term)
+        if search_term and (by_sku := list(with_sku(search_term.strip()).values_list("product", flat=True))):
+            return named | queryset.filter(pk__in=by_sku), False
+        return named, False
 
     @admin.display(description="Picture")
     def cover(self, product: Any) -> str:

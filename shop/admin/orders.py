@@ -10,6 +10,7 @@ from django.urls import URLPattern, re_path
 from django.utils.functional import cached_property
 
 from shop.admin.confirming import ask_to_confirm, page_of
+from shop.admin.searching import IndexedSearch
 from shop.admin.steps import STEPS
 from shop.fulfilment import REFUSALS, receive_payment
 from shop.models import Order, OrderLine, Payment, Refund
@@ -56,7 +57,7 @@ class RefundInline(RecordInline):
 
 
 @admin.register(Order)
-class OrderAdmin(admin.ModelAdmin):
+class OrderAdmin(IndexedSearch):
     list_display = ["__str__", "status", "amount", "payment_method", "customer", "placed_at"]
     list_select_related = ["customer"]
     list_filter = ["status", "payment_method"]
