@@ -20,6 +20,11 @@ def cart_of(request: HttpRequest) -> Cart:
     return cart
 
 
+def may_have_cart(request: HttpRequest) -> bool:
+    """Most visitors have none, and even an empty query takes time to put together."""
+    return request.user.is_authenticated or SESSION_KEY in request.session
+
+
 def lines_of(request: HttpRequest) -> QuerySet[CartLine]:
     if request.user.is_authenticated:
         return CartLine.objects.filter(cart__customer=request.user.pk)

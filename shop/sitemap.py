@@ -42,7 +42,8 @@ def products(request: HttpRequest, page: int) -> HttpResponse:
     on_page = LISTED.filter(pk__gte=(page - 1) * PAGE_SIZE, pk__lt=page * PAGE_SIZE).order_by("pk")
     if not (slugs := on_page.values_list("slug", flat=True)):
         raise Http404
-    return _xml("urlset", "url", (reverse("product", args=[slug]) for slug in slugs))
+    before, after = reverse("product", args=["SLUG"]).split("SLUG")  # once, since it would be most of the cost
+    return _xml("urlset", "url", (f"{before}{slug}{after}" for slug in slugs))
 
 
 def _pages_with_products() -> Iterator[int]:

@@ -64,6 +64,7 @@ def only_buyers_review() -> bool:
 
 
 @register.filter
+@lru_cache(maxsize=1_000)
 def stars(value: float | None) -> str:
     """Five stars, filled to the nearest half."""
     if not value:

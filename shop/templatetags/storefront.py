@@ -13,7 +13,7 @@ from django.templatetags.static import static
 
 from shop.descriptions import description_html, description_text
 from shop.pictures import LONGEST_SIDE, THUMBNAIL_WIDTHS, media_url, thumbnail_name
-from shop.request_carts import lines_of
+from shop.request_carts import lines_of, may_have_cart
 
 register = template.Library()
 register.filter(description_html)
@@ -30,7 +30,7 @@ def shop_settings() -> dict[str, Any]:
 
 @register.filter
 def cart_size(request: HttpRequest) -> int:
-    return sum(lines_of(request).values_list("quantity", flat=True))
+    return sum(lines_of(request).values_list("quantity", flat=True)) if may_have_cart(request) else 0
 
 
 @register.filter
