@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from fraud.core.groups import find_groups
@@ -15,9 +15,11 @@ from fraud.models import Group, Membership, Policy
 from fraud.scoring.news import mark_stale
 from fraud.scoring.slices import columns_of
 from reviews.models import Review, Revision
+from shop.files.batches import batched
 from shop.files.collector import seldom_collecting
 
 NEWEST = 200_000  # reviews searched
+AT_ONCE = 5_000  # rows in a statement
 RUSH = timedelta(hours=1)
 
 
@@ -37,7 +39,7 @@ def refresh_groups() -> list[Group]:
     if newest == Policy.current().searched_to:
         return []
     floor = Review.objects.order_by("-pk").values_list("pk", flat=True)[NEWEST : NEWEST + 1].first() or 0
-    ids, columns = columns_of(Review.objects.filter(pk__gt=floor))
+    ids, columns = columns_of(Q(pk__gt=floor))
     history = History.of(len(ids), columns)
     found = []
     for group in sorted(find_groups(history), key=lambda group: -len(group.rows)):
@@ -76,17 +78,13 @@ def _store(found: list[tuple[str, list[str], dict[int, Any]]], floor: int, newes
                 del stored[kind, review]
             else:
                 changed.append(Membership(group=group, review_id=review, part=part))
-    for outdated in _chunks(list(stored.values())):
+    for outdated in batched(list(stored.values()), AT_ONCE):
         Membership.objects.filter(pk__in=[membership.pk for membership in outdated]).delete()
     Membership.objects.bulk_create(changed)
     Group.objects.filter(memberships=None).delete()
     for grown in {membership.group_id for membership in changed}:
         latest = Review.objects.filter(memberships__group=grown).aggregate(at=Max("created_at"))["at"]
         Group.objects.filter(pk=grown).update(last_review_at=latest)
-    for touched in _chunks([*changed, *stored.values()]):
+    for touched in batched([*changed, *stored.values()], AT_ONCE):
         mark_stale([membership.review_id for membership in touched])
     return new
-
-
-def _chunks(memberships: list[Membership]) -> list[list[Membership]]:
-    return [memberships[start : start + 5_000] for start in range(0, len(memberships), 5_000)]

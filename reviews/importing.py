@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from reviews.identity import address_hash
 from reviews.models import Queue, Rating, Reply, Review, Revision, State
-from reviews.models.ratings import SCORE
 from shop.files.batches import batched
 from shop.models import Order, User
 
@@ -43,7 +42,6 @@ def _count(published: Iterable[Review]) -> None:
         Rating.objects.bulk_create([Rating(product_id=product) for product in products], ignore_conflicts=True)
         for product in products:
             Rating.objects.filter(pk=product).update(**{total: F(total) + n for total, n in totals[product].items()})
-        Rating.objects.filter(pk__in=products).update(score=SCORE)
 
 
 def _tie_to_authors(reviews: Sequence[Review]) -> None:

@@ -60,7 +60,7 @@ def erase_reviews(customer: User, **_: Any) -> None:
 
 def purge_identifiers(reviews: QuerySet[Any]) -> None:
     old = reviews.filter(created_at__lt=timezone.now() - timedelta(days=settings.IDENTIFIER_DAYS))
-    for name in IDENTIFIERS:
-        # In batches, so that the first purge of a large shop does not keep other writers waiting.
-        for batch in batched(list(old.filter(**{f"{name}__gt": ""}).values_list("pk", flat=True)), 5_000):
-            reviews.filter(pk__in=batch).update(**{name: ""})
+    ids = {pk for name in IDENTIFIERS for pk in old.filter(**{f"{name}__gt": ""}).values_list("pk", flat=True)}
+    # In batches, so that the first purge of a large shop does not keep other writers waiting.
+    for batch in batched(sorted(ids), 5_000):
+        reviews.filter(pk__in=batch).update(**dict.fromkeys(IDENTIFIERS, ""))

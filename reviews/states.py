@@ -6,7 +6,6 @@ from django.db.models import F
 from django.utils import timezone
 
 from reviews.models import Queue, Rating, Review, State
-from reviews.models.ratings import SCORE
 
 
 def locked(review_id: int) -> Review:
@@ -41,4 +40,3 @@ def _count(review: Review, step: int) -> None:
     if not rating.update(**change):
         Rating.objects.get_or_create(product_id=review.product_id)
         rating.update(**change)
-    rating.update(score=SCORE)

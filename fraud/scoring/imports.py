@@ -73,7 +73,7 @@ def _view_around(ids: Sequence[int]) -> tuple[View, list[int]]:
         near |= Q(**{f"{key}__in": new.exclude(**{key: ""}).values(key)})
     keys = Fingerprint.objects.filter(review__gte=span[0]).values("key")
     alike = Fingerprint.objects.filter(review__lt=span[0], key__in=keys).values_list("review", flat=True)
-    return load_view(ids, copies=set(alike), context=Review.objects.filter(near | Q(pk__in=alike)))
+    return load_view(ids, copies=set(alike), context=near | Q(pk__in=alike))
 
 
 def _tell_neighbours(view: View, measurements: Measurements, history_ids: list[int]) -> None:

@@ -8,9 +8,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import (
-    QuerySet,
-)
+from django.db.models import Q
 
 from fraud.core.history import History
 from fraud.core.view import View
@@ -22,6 +20,12 @@ from reviews.models.reviews import whole_text
 from shop.files.batches import batched
 from shop.models import NameChange, User
 
+# Built once, since putting these together costs more than running them.
+_EVERY_ROW, _CLOSE_UP = (
+    (list(sources), Review.objects.order_by("pk").values_list("pk", *sources.values()))
+    for sources in (EVERY_ROW, CLOSE_UP)
+)
+
 
 def load_slice(reviews: Sequence[Review]) -> tuple[View, list[int]]:
     """A view of these reviews, in this order, and the review id of each row of its history."""
@@ -30,11 +34,11 @@ def load_slice(reviews: Sequence[Review]) -> tuple[View, list[int]]:
         fingerprints[fingerprint.review_id].append(fingerprint)
     own = [review.pk for review in reviews]
     copies = set().union(*map(copy_candidate_ids, fingerprints.values()))
-    context = Review.objects.filter(pk__in=copies.union(own, *map(neighbour_ids, reviews)))
+    context = Q(pk__in=copies.union(own, *map(neighbour_ids, reviews)))
     return load_view(own, copies=copies, context=context)
 
 
-def load_view(own: Sequence[int], *, copies: set[int], context: QuerySet[Review]) -> tuple[View, list[int]]:
+def load_view(own: Sequence[int], *, copies: set[int], context: Q) -> tuple[View, list[int]]:
     """`context` holds the reviews to be scored, their possible copies, and whatever else they should see."""
     ids, columns = columns_of(context)
     details: dict[str, dict[int, Any]] = defaultdict(dict)
@@ -48,18 +52,19 @@ def load_view(own: Sequence[int], *, copies: set[int], context: QuerySet[Review]
     return View(history, np.array([row_of[review_id] for review_id in own])), ids
 
 
-def columns_of(reviews: QuerySet[Review], sources: dict[str, Any] = EVERY_ROW) -> tuple[list[int], dict[str, Any]]:
-    rows = list(reviews.order_by("pk").values_list("pk", *sources.values()))
-    ids, *columns = zip(*rows, strict=True) if rows else [()] * (len(sources) + 1)
+def columns_of(reviews: Q, *, close_up: bool = False) -> tuple[list[int], dict[str, Any]]:
+    names, query = _CLOSE_UP if close_up else _EVERY_ROW
+    rows = list(query.filter(reviews))
+    ids, *columns = zip(*rows, strict=True) if rows else [()] * (len(names) + 1)
     return list(ids), {
         name: [*map(_seconds, values)] if name.endswith("at") else values
-        for name, values in zip(sources, columns, strict=True)
+        for name, values in zip(names, columns, strict=True)
     }
 
 
 def _close_up(review_ids: set[int], scored: set[int]) -> dict[str, dict[int, Any]]:
     """What only the reviews being scored, and their possible copies, need. Each column is keyed by review."""
-    ids, columns = columns_of(Review.objects.filter(pk__in=review_ids), CLOSE_UP)
+    ids, columns = columns_of(Q(pk__in=review_ids), close_up=True)
     columns["text"] = [*map(whole_text, columns.pop("title"), columns["text"])]
     columns["product_text"] = [*map(sys.intern, columns["product_text"])]  # one copy for all of a product's reviews
     accounts = columns.pop("account")

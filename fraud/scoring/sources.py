@@ -1,5 +1,7 @@
 """Where in the shop's tables each column of the scorer's history comes from. The export reads these too."""
 
+from typing import Any
+
 from django.db.models import (
     Case,
     Exists,
@@ -39,7 +41,7 @@ _EARLIER_ORDERS = Order.objects.filter(
 _WRITTEN_HERE = Q(imported_from="")
 _ORDERS_KNOWN = _WRITTEN_HERE | Q(order__isnull=False)
 # Field of History: where it comes from.
-EVERY_ROW = {
+EVERY_ROW: dict[str, Any] = {
     "reviewer": Case(When(is_anonymous=False, then="author_id")),
     "product": "product_id",
     "seller": "product__seller_id",
@@ -55,7 +57,7 @@ EVERY_ROW = {
     "has_other_reviews": Exists(Review.objects.filter(author=OuterRef("author")).exclude(pk=OuterRef("pk"))),
     "label": LABEL,
 }
-CLOSE_UP = {
+CLOSE_UP: dict[str, Any] = {
     "title": "title",
     "text": "text",
     "written_at": Case(

@@ -3,6 +3,7 @@
 import uuid
 
 import django.db.models.deletion
+import django.db.models.expressions
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -238,8 +239,13 @@ class Migration(migrations.Migration):
                 ("stars_5", models.PositiveIntegerField(default=0)),
                 (
                     "score",
-                    models.FloatField(
-                        default=0, help_text="The Bayesian average behind “Best rated”, or 0 with no stars."
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=django.db.models.expressions.RawSQL(
+                            "CASE WHEN stars_1 + stars_2 + stars_3 + stars_4 + stars_5 > 0 THEN (1 * stars_1 + 2 * stars_2 + 3 * stars_3 + 4 * stars_4 + 5 * stars_5 + 17.5) / (stars_1 + stars_2 + stars_3 + stars_4 + stars_5 + 5) ELSE 0 END",
+                            [],
+                        ),
+                        output_field=models.FloatField(),
                     ),
                 ),
             ],

@@ -1,17 +1,15 @@
 from django.db import models
-from django.db.models.lookups import GreaterThan
+from django.db.models.expressions import RawSQL
 
 from shop.models import Product
 
 # Each product is scored as if it also had this many ratings of this many stars, so a few cannot carry it to the top.
 PRIOR_RATINGS, PRIOR_STARS = 5, 3.5
 
-_count = sum(models.F(f"stars_{stars}") for stars in range(1, 6))
-_total = sum(models.F(f"stars_{stars}") * stars for stars in range(1, 6))
-SCORE = models.Case(
-    models.When(GreaterThan(_count, 0), then=(_total + PRIOR_RATINGS * PRIOR_STARS) / (_count + PRIOR_RATINGS)),
-    default=0.0,
-)
+_COUNT = " + ".join(f"stars_{stars}" for stars in range(1, 6))
+_TOTAL = " + ".join(f"{stars} * stars_{stars}" for stars in range(1, 6))
+_AVERAGE = f"({_TOTAL} + {PRIOR_RATINGS * PRIOR_STARS}) / ({_COUNT} + {PRIOR_RATINGS})"
+_SCORE = RawSQL(f"CASE WHEN {_COUNT} > 0 THEN {_AVERAGE} ELSE 0 END", [])
 
 
 class Rating(models.Model):
@@ -27,7 +25,8 @@ class Rating(models.Model):
     stars_3 = models.PositiveIntegerField(default=0)
     stars_4 = models.PositiveIntegerField(default=0)
     stars_5 = models.PositiveIntegerField(default=0)
-    score = models.FloatField(default=0, help_text="The Bayesian average behind “Best rated”, or 0 with no stars.")
+    # The Bayesian average behind "Best rated", or 0 with no stars.
+    score = models.GeneratedField(expression=_SCORE, output_field=models.FloatField(), db_persist=True)
 
     class Meta:
         indexes = [models.Index(fields=["-score", "-product"], name="best_rated")]

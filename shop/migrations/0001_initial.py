@@ -573,6 +573,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="order",
+            index=models.Index(fields=["status", "payment_method", "placed_at"], name="orders_to_expire"),
+        ),
+        migrations.AddIndex(
+            model_name="order",
             index=models.Index(
                 condition=models.Q(("awaits_invitation", True)), fields=["shipped_at"], name="orders_to_invite"
             ),

@@ -71,6 +71,7 @@ class Order(models.Model):
         indexes = [
             models.Index(fields=["status", "-id"], name="orders_by_status"),
             models.Index(fields=["payment_method", "-id"], name="orders_by_payment_method"),
+            models.Index(fields=["status", "payment_method", "placed_at"], name="orders_to_expire"),
             models.Index(fields=["shipped_at"], condition=models.Q(awaits_invitation=True), name="orders_to_invite"),
         ]
 

@@ -5,7 +5,6 @@ import pytest
 from django.db import connection
 
 from reviews.models import Rating
-from reviews.models.ratings import SCORE
 from shop import browsing, triggers
 from shop.catalogue import set_seller_suspended
 from shop.models import Category, Product, Variant
@@ -21,7 +20,6 @@ def shown(client, url="/search/", **choices):
 
 def rated(product, **stars):
     Rating.objects.create(product=product, **stars)
-    Rating.objects.update(score=SCORE)
     return product
 
 
