@@ -7,17 +7,20 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlsplit
 
 import psycopg
 
 ROOT = Path(__file__).parents[2]
+SAMPLES, WARM_UP = 21, 2
 JOBS = "import django, json; django.setup(); from tests.benchmarks import jobs; print(json.dumps(jobs.timings()))"
 # Where django-oscar's figure for the same work is in the file given as --peer.
 PEER = {
@@ -34,20 +37,27 @@ PEER = {
 }
 
 
+@contextmanager
 def python(*arguments, folder, url=""):
     settings = {"DATA_DIR": str(folder), "DATABASE_URL": url or f"sqlite:///{folder}/candor.sqlite3", "REDIS_URL": ""}
     settings |= {"DJANGO_SETTINGS_MODULE": "shop.project.settings", "EMAIL_URL": "dummymail://"}
     settings |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.check_output([sys.executable, *arguments], env=os.environ | settings, cwd=ROOT)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, *arguments], env=os.environ | settings, cwd=ROOT, **pipes) as process:
+        yield process
+    if process.returncode:
+        sys.exit(f"{arguments[-1]} failed.")
 
 
 def build(shape, folder, url=""):
     print(f"Building the {shape} shop", file=sys.stderr)
-    python("-m", "tests.benchmarks.shops", shape, folder=folder, url=url)
+    with python("-m", "tests.benchmarks.shops", shape, folder=folder, url=url) as builder:
+        builder.wait()
 
 
 def schema():
-    sources = [*sorted(ROOT.glob("*/migrations/0*.py")), ROOT / "shop/triggers.py", ROOT / "tests/benchmarks/shops.py"]
+    sources = sorted(ROOT.glob("*/migrations/0*.py"))
+    sources += [ROOT / path for path in ("shop/triggers.py", "shop/substrings.py", "tests/benchmarks/shops.py")]
     lines = [line for path in sources for line in path.read_text().splitlines() if not line.startswith("#")]
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
@@ -66,7 +76,7 @@ def on_sqlite(shape, options):
 
 @contextmanager
 def on_postgresql(shape, options):
-    kept, copy = f"candor_bench_{shape}", "candor_bench_copy"
+    kept, copy = f"candor_bench_{shape}", f"candor_bench_{shape}_copy"
     urls = {name: urlsplit(options.postgresql)._replace(path=f"/{name}").geturl() for name in (kept, copy)}
     with psycopg.connect(options.postgresql, autocommit=True) as server, tempfile.TemporaryDirectory() as folder:
         stamp = "SELECT shobj_description(oid, 'pg_database') FROM pg_database WHERE datname = %s"
@@ -81,24 +91,40 @@ def on_postgresql(shape, options):
         server.execute(f"DROP DATABASE {copy}")
 
 
-def measure(database, shape, options):
-    only = options.only or ("|".join(PEER) if shape == "peer" else "")
-    with database(shape, options) as shop:
-        print(f"Timing the {shape} shop", file=sys.stderr)
-        jobs = {} if only else json.loads(python("-c", JOBS, **shop))
-        pages = json.loads(python("-m", "tests.benchmarks.pages", only, **shop))
-    return pages | {name: {"cpu_ms": cpu} for name, cpu in jobs.items()}
+def measure(database, shapes, options, only):
+    """For each shop, the cost of everything by name."""
+    with ExitStack() as stack:
+        shops = [stack.enter_context(database(shape, options)) for shape in shapes]
+        costs = [{} if only else time_jobs(shop) for shop in shops]
+        timers = [stack.enter_context(python("-m", "tests.benchmarks.pages", **shop)) for shop in shops]
+        names, *_ = [json.loads(timer.stdout.readline()) for timer in timers]
+        print("Timing requests", file=sys.stderr)
+        for name in filter(re.compile(only).search, names):
+            # The shops take turns, so that a change in the machine's speed falls on each alike.
+            turns = [[ask(timer, name) for timer in timers] for _ in range(WARM_UP + SAMPLES)][WARM_UP:]
+            for found, samples in zip(costs, zip(*turns, strict=True), strict=True):
+                found[name] = {key: median(sample[key] for sample in samples) for key in samples[0]}
+    return costs
+
+
+def time_jobs(shop):
+    print("Timing jobs", file=sys.stderr)
+    with python("-c", JOBS, **shop) as timer:
+        return json.load(timer.stdout)
+
+
+def ask(timer, name):
+    print(name, file=timer.stdin, flush=True)
+    return json.loads(timer.stdout.readline())
 
 
 def print_growth(title, small, large, by):
     """`by` is what the ratio and the order follow. A database server's work shows only in wall time."""
     print(f"\n{title:44}{'CPU, small':>11}{'large':>9}{'wall, small':>13}{'large':>9}{'ratio':>7}{'queries':>9}")
-    key = {name: by if by in figures else "cpu_ms" for name, figures in large.items()}
-    for name in sorted(large, key=lambda name: -large[name][key[name]]):
+    for name in sorted(large, key=lambda name: -large[name][by]):
         few, many = small[name], large[name]
-        wall = f"{few['wall_ms']:13.1f}{many['wall_ms']:9.1f}" if "wall_ms" in many else " " * 22
-        ratio = many[key[name]] / few[key[name]]
-        print(f"{name:44}{few['cpu_ms']:11.1f}{many['cpu_ms']:9.1f}{wall}{ratio:7.1f}{many.get('queries', ''):>9}")
+        times = f"{few['cpu_ms']:11.1f}{many['cpu_ms']:9.1f}{few['wall_ms']:13.1f}{many['wall_ms']:9.1f}"
+        print(f"{name:44}{times}{many[by] / few[by]:7.1f}{many['queries']:9.0f}")
 
 
 def print_comparison(own, peer):
@@ -119,10 +145,10 @@ def main():
     options.folder = options.folder.resolve()
     if options.peer:
         peer = json.loads(options.peer.read_text())
-        print_comparison(measure(on_sqlite, "peer", options), peer)
+        print_comparison(*measure(on_sqlite, ["peer"], options, options.only or "|".join(PEER)), peer)
     databases = [("SQLite, ms", on_sqlite, "cpu_ms"), ("PostgreSQL, ms", on_postgresql, "wall_ms")]
     for title, database, by in databases[: 2 if options.postgresql else 1]:
-        print_growth(title, measure(database, "small", options), measure(database, "large", options), by)
+        print_growth(title, *measure(database, ["small", "large"], options, options.only), by)
 
 
 if __name__ == "__main__":

@@ -107,6 +107,7 @@ def reads():
         "desk, search of a queue": f"{DESK}?q=sister",
         "desk, search of all, common word": f"{DESK}?queue=all&q=sister",
         "desk, search of all, no match": f"{DESK}?queue=all&q=zebra",
+        "desk, search of all, a kind of product": f"{DESK}?queue=all&q=teapot",
         "desk, all, no purchase": f"{DESK}?queue=all&purchase=no",
         "desk, all, riskiest": f"{DESK}?queue=all&risk=99",
         "desk, risky in a queue": f"{DESK}?risk=50",

@@ -1,9 +1,9 @@
-"""The CPU that each task and export takes in this process, on the current database, which is left as it was."""
+"""What each task and export costs on the current database, which is left as it was."""
 
-import statistics
-import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
+from operator import itemgetter
 
 from django.conf import settings
 from django.db import transaction
@@ -13,9 +13,10 @@ from django.utils.module_loading import import_string
 from fraud import learning, tasks
 from fraud.models import Policy
 from reviews.models import Review, State
+from tests.benchmarks.pages import timed
 from transfer.exports import EXPORTS
 
-SCORED = 20  # reviews, of which the median is taken
+SCORED = 101  # reviews, of which the median is taken
 EXPORTED = 8_000  # rows, since all of a million would take minutes
 
 
@@ -26,10 +27,8 @@ def undone():
         transaction.set_rollback(True)
 
 
-def cpu_ms(job, *args):
-    start = time.process_time()
-    job(*args)
-    return (time.process_time() - start) * 1000
+def cost(job, *args):
+    return timed(partial(job, *args))[1]
 
 
 def scoring(reviews):
@@ -37,25 +36,26 @@ def scoring(reviews):
     ids = list(reviews.filter(state=State.PUBLISHED, decision=None).values_list("pk", flat=True)[:SCORED])
     with undone():
         Review.objects.filter(pk__in=ids).update(state=State.PENDING)
-        return statistics.median(cpu_ms(tasks.score_review, review_id) for review_id in ids)
+        costs = sorted((cost(tasks.score_review, review_id) for review_id in ids), key=itemgetter("wall_ms"))
+    return costs[len(costs) // 2]
 
 
 def task(name):
     with undone():
         Policy.objects.update(searched_to=[])  # or the search would find that it has nothing to do
-        return cpu_ms(import_string(name))
+        return cost(import_string(name))
 
 
 def export(what):
-    return cpu_ms(lambda: list(islice(EXPORTS[what].text(), EXPORTED)))
+    return cost(lambda: list(islice(EXPORTS[what].text(), EXPORTED)))
 
 
 def timings():
-    """Milliseconds of CPU, by name. The search for groups, recounts and refits grow with the shop, up to a limit."""
+    """By name. The search for groups, recounts and refits grow with the shop, up to a limit."""
     newest = Review.objects.aggregate(id=Max("pk"))["id"]
     found = {"task: score_review": scoring(Review.objects.filter(pk__gt=newest - 1_000).order_by("-pk"))}
     with undone():
-        found["task: recount"] = cpu_ms(learning.recount)
+        found["task: recount"] = cost(learning.recount)
     for job in settings.CELERY_BEAT_SCHEDULE.values():
         if ".slow_tasks.sellers." not in job["task"]:  # which needs the optional neural networks
             found[f"task: {job['task'].rpartition('.')[2]}"] = task(job["task"])

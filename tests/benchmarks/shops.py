@@ -91,7 +91,7 @@ def fill(label, source, **columns):
     print(f"  {label}", file=sys.stderr)
     meta, defaults = django.apps.apps.get_model(label)._meta, []
     for field in meta.concrete_fields:
-        if field.column not in columns and not field.primary_key:
+        if field.column not in columns and not field.primary_key and not field.generated:
             columns[field.column] = "%s"
             defaults.append(field.get_db_prep_save(field.get_default(), django.db.connection))
     names = ", ".join(f'"{name}"' for name in columns)
@@ -161,10 +161,13 @@ def add_orders(shape):
 
 
 def add_reviews(shape, moderator):
+    from reviews.privacy import IDENTIFIERS
+
     words = {"stars": "stars", "title": f"substr({phrase('n % 971')}, 1, 24)", "text": prose(3)}
     review = {"product_id": "item", "author_id": "customer", "order_id": "n", "created_at": ago("age")}
     review |= {"state": "state", "queue": "queue", "queued_at": f"CASE WHEN queue > '' THEN {ago('age')} END"}
-    review |= {key: f"'{key[0]}' || customer" for key in ("network", "device", "address")}
+    kept = f"age < {django.conf.settings.IDENTIFIER_DAYS * 86_400 + 3_600}"  # and an hour's worth to purge
+    review |= {key: f"CASE WHEN {kept} THEN '{key[0]}' || customer ELSE '' END" for key in IDENTIFIERS}
     fill("reviews.Review", "plan", id="n", decision_id="decision", **review, **words)
     fill("reviews.Revision", "plan", review_id="n", number=1, created_at=ago("age"), **words)
     fill(
@@ -221,8 +224,7 @@ def build(shape):
 
     from fraud.models import Group, Membership
     from fraud.scoring.reviews import score_pending
-    from reviews.models import Rating, Review
-    from reviews.models.ratings import SCORE
+    from reviews.models import Review
     from shop.models import User
 
     connection = django.db.connection
@@ -242,7 +244,6 @@ def build(shape):
     add_verdicts(shape)
     for sql in connection.ops.sequence_reset_sql(no_style(), django.apps.apps.get_models()):
         run(sql)
-    Rating.objects.update(score=SCORE)
     if not is_sqlite():
         run("VACUUM ANALYZE")  # as autovacuum would have
     score_pending()
