@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 
 from fraud.core.features import measure
 from fraud.core.groups import find_groups, with_groups
@@ -30,7 +30,7 @@ def score(client_id: int, ids: list[int]) -> list[dict[str, Any]]:
     scores = Scores(_model(client.pk, client.feedback_count), measure(_view(client, reviews)))
     verdicts = []
     for row, (review, flags, reasons) in enumerate(zip(reviews, scores.flags(), scores.reasons(), strict=True)):
-        review.measurements, probability = scores.known(row), scores.probability[row].item()
+        probability = scores.probability[row].item()
         verdicts.append(
             {
                 "review_id": review.review_id,
@@ -41,8 +41,21 @@ def score(client_id: int, ids: list[int]) -> list[dict[str, Any]]:
                 "evidence": [part for part in scores.evidence(row) if part["terms"]],
             }
         )
-    ClientReview.objects.bulk_update(reviews, ["measurements"])
+    _keep_measurements(client, reviews, scores)
     return verdicts
+
+
+@transaction.atomic
+def _keep_measurements(client: Client, reviews: list[ClientReview], scores: Scores) -> None:
+    """A label teaches its review's measurements, so changing those of a labelled review is feedback too."""
+    changed = []
+    for row, review in enumerate(reviews):
+        if (measured := scores.known(row)) != review.measurements:
+            review.measurements = measured
+            changed.append(review.pk)
+    ClientReview.objects.bulk_update(reviews, ["measurements"])
+    if client.reviews.filter(pk__in=changed, is_fake__isnull=False).exists():
+        Client.objects.filter(pk=client.pk).update(feedback_count=F("feedback_count") + 1)
 
 
 def _view(client: Client, reviews: list[ClientReview]) -> View:

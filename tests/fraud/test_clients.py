@@ -6,6 +6,7 @@ from django.utils import timezone
 from fraud.clients import forget_for_client, label_for_client, score_for_client
 from fraud.learning import standing_labels
 from fraud.models import Assessment, Client, Policy
+from fraud.scoring.clients import _model
 from fraud.scoring.reviews import score_pending
 from shop.tasks import keep_house
 from tests.factories import ago, make_product, post_review
@@ -16,7 +17,9 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def clients():
-    return [Client.objects.create(name=name) for name in ("One", "Another")]
+    _model.cache_clear()  # tests reuse ids
+    yield [Client.objects.create(name=name) for name in ("One", "Another")]
+    _model.cache_clear()
 
 
 def verdict(client, review_id, **columns):
@@ -56,6 +59,16 @@ def test_feedback_teaches_only_its_own_clients_model_and_can_be_forgotten(client
     assert len(standing_labels(Policy.current())[0]) == 0
     forget_for_client(client=clients[0], review_id="a")
     assert chances() == before
+
+
+def test_a_labelled_review_that_is_sent_again_teaches_what_it_now_says(clients):
+    corrected, right_first_time = clients
+    for client, country in ((corrected, "fr"), (right_first_time, "gb")):
+        verdict(client, "a", location="fr", delivery_country=country)
+        label_for_client(client=client, review_id="a", is_fake=True)
+    verdict(corrected, "a", location="fr", delivery_country="gb")
+    one, other = (verdict(client, "probe", location="fr", delivery_country="gb") for client in clients)
+    assert one["fake_probability"] == other["fake_probability"]
 
 
 def test_a_retry_counts_once(clients):
