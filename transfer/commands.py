@@ -7,8 +7,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from fraud.management.console import column_pair, step
-from shop.files.dates import DATE_ORDERS
+from fraud.management.console import add_date_order_argument, add_map_argument, step
 from shop.files.sheets import BadFile
 from transfer.importing import Options, Summary
 
@@ -20,10 +19,8 @@ class ImportCommand(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="CSV, TSV or xlsx")
         parser.add_argument("--dry-run", action="store_true", help="say what would be imported, and save nothing")
-        parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
-        parser.add_argument(
-            "--map", type=column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
-        )
+        add_date_order_argument(parser)
+        add_map_argument(parser)
 
     def handle(self, *, file: Path, **given: Any) -> None:
         options = Options(

@@ -1,4 +1,4 @@
-"""What this app's commands share."""
+"""What the commands that read and write files share: progress, options and errors."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -27,13 +27,21 @@ def step(stream: OutputWrapper, description: str) -> Iterator[Callable[[int, int
 
 def add_file_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="reviews as xlsx, as CSV or TSV (gzipped or not), or an App Store feed")
+    add_date_order_argument(parser)
+    add_map_argument(parser)
+
+
+def add_date_order_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
+
+
+def add_map_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--map", type=column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
+        "--map", type=_column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
     )
 
 
-def column_pair(text: str) -> tuple[str, str]:
+def _column_pair(text: str) -> tuple[str, str]:
     name, _, column = (part.strip() for part in text.partition("="))
     if not (name and column):
         raise ArgumentTypeError(f"{text!r} is not of the form NAME=COLUMN")

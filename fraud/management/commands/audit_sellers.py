@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from fraud.core.photos import Finding, NetworkMissing, assess, encode, reused
 from fraud.deep import DeepMissing, require_deep
 from fraud.files.photos import PhotoFile, read_photos
-from fraud.management.console import check_writable, column_pair, step
+from fraud.management.console import add_map_argument, check_writable, step
 from shop.files.sheets import BadFile
 from shop.spreadsheets import as_text
 
@@ -23,9 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="photos as CSV or xlsx: file, seller_id and, optionally, label")
         parser.add_argument("--out", type=Path, required=True, help="where to write a row for each seller, as CSV")
         parser.add_argument("--learn", action="store_true", help="learn from the labelled sellers first")
-        parser.add_argument(
-            "--map", type=column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
-        )
+        add_map_argument(parser)
 
     def handle(self, *, file: Path, out: Path, learn: bool, **options: Any) -> None:
         check_writable(out, source=file)

@@ -14,9 +14,8 @@ from fraud.files.layouts import read_layout
 from fraud.files.reviews import COLUMNS
 from fraud.lab.lstm import keep_lstm
 from fraud.learning import decided_texts
-from fraud.management.console import check_writable, column_pair, reviews_in, step
+from fraud.management.console import add_date_order_argument, add_map_argument, check_writable, reviews_in, step
 from fraud.reports import lstm as lstm_report
-from shop.files.dates import DATE_ORDERS
 from shop.files.sheets import BadFile
 
 
@@ -34,10 +33,8 @@ class Command(BaseCommand):
         design.add_argument("--recipe", action="store_true", help="train the plain design, which downloads nothing")
         design.add_argument("--vectors", default=PRETRAINED, help="the model to take word vectors from, or its folder")
         parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same split and weights")
-        parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
-        parser.add_argument(
-            "--map", type=column_pair, action="append", metavar="NAME=COLUMN", help="read NAME from the file's COLUMN"
-        )
+        add_date_order_argument(parser)
+        add_map_argument(parser)
 
     def handle(
         self, *, file: Path | None, report: Path | None, cross_validate: bool, seed: int, **options: Any
