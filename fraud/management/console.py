@@ -63,9 +63,18 @@ def reviews_in(
         raise CommandError(f"{path} cannot be read:\n{error}") from error
 
 
-def check_writable(out: Path, *, source: Path) -> None:
+def check_writable(out: Path, *, source: Path | None = None) -> None:
     """Refuse a bad destination before the long work, not after it."""
-    if out.resolve() == source.resolve():
+    if source and out.resolve() == source.resolve():
         raise CommandError(f"{out} is the file being read; choose another name for the result.")
     if out.is_dir() or not out.parent.is_dir():
         raise CommandError(f"{out} cannot be written: name a file in a folder that exists.")
+
+
+@contextmanager
+def writing(out: Path) -> Iterator[None]:
+    """Name the cause of a failure to write, such as a full disk, without a traceback."""
+    try:
+        yield
+    except OSError as error:
+        raise CommandError(f"{out} cannot be written: {error.strerror}.") from error

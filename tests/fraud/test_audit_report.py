@@ -69,3 +69,10 @@ def test_reports_on_a_file_with_next_to_nothing_in_it(tmp_path, content, total):
 def test_needs_somewhere_to_write(tmp_path):
     with pytest.raises(CommandError, match="--out, --report or both"):
         run(tmp_path, "text\nFine\n")
+
+
+@pytest.mark.parametrize("flag", ["--out", "--report"])
+def test_a_result_that_cannot_be_written_names_the_cause(tmp_path, flag):
+    (tmp_path / "result").symlink_to(tmp_path / "missing" / "result")
+    with pytest.raises(CommandError, match="cannot be written: No such file"):
+        run(tmp_path, "text\nFine\n", flag, tmp_path / "result")

@@ -72,3 +72,10 @@ def test_without_the_extra_it_says_what_to_install(audit, monkeypatch):
     monkeypatch.setattr("fraud.deep.has_deep", lambda: False)
     with pytest.raises(CommandError, match=r"pip install '\.\[deep\]'"):
         audit(PHOTOS)
+
+
+@pytest.mark.deep
+def test_a_result_that_cannot_be_written_names_the_cause(audit, tmp_path):
+    (tmp_path / "sellers.csv").symlink_to(tmp_path / "missing" / "sellers.csv")
+    with pytest.raises(CommandError, match="cannot be written: No such file"):
+        audit(PHOTOS)

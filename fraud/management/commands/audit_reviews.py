@@ -17,7 +17,7 @@ from fraud.core.verdicts import Scores
 from fraud.core.view import View
 from fraud.files.layouts import read_layout
 from fraud.files.reviews import COLUMNS, ReviewFile
-from fraud.management.console import add_file_arguments, check_writable, reviews_in, step
+from fraud.management.console import add_file_arguments, check_writable, reviews_in, step, writing
 from fraud.models import DEFAULT_THRESHOLD
 from fraud.reports.audit import Audit, report
 from shop.files.collector import seldom_collecting
@@ -72,7 +72,7 @@ class Command(BaseCommand):
                 rows = zip(scores.probability.tolist(), held.tolist(), scores.flags(), reasons, strict=True)
                 _write_scores(out, reviews, list(rows))
         if page:
-            with step(self.stderr, "Writing the report"):
+            with step(self.stderr, "Writing the report"), writing(page):
                 ids, names = reviews.ids[history.source], _product_names(file, mapping)[history.source]
                 audit = Audit(history, ids, names, scores.probability, reasons, groups)
                 page.write_text(report(audit, source=file.name), encoding="utf-8")
@@ -81,7 +81,7 @@ class Command(BaseCommand):
 
 
 def _write_scores(out: Path, reviews: ReviewFile, rows: list[tuple[float, bool, list[str], list[str]]]) -> None:
-    with out.open("w", newline="", encoding="utf-8") as result:
+    with writing(out), out.open("w", newline="", encoding="utf-8") as result:
         writer = csv.writer(result)
         writer.writerow(["review_id", "fake_probability", "verdict", "flags", "reasons"])
         for review_id, row in zip(reviews.ids, np.argsort(reviews.history.source).tolist(), strict=True):

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from fraud.core.photos import Finding, NetworkMissing, assess, encode, reused
 from fraud.deep import DeepMissing, require_deep
 from fraud.files.photos import PhotoFile, read_photos
-from fraud.management.console import add_map_argument, check_writable, step
+from fraud.management.console import add_map_argument, check_writable, step, writing
 from shop.files.sheets import BadFile
 from shop.spreadsheets import as_text
 
@@ -59,7 +59,7 @@ class Command(BaseCommand):
 
 
 def _write_sellers(out: Path, findings: Mapping[str, Finding[str]], shares: Mapping[str, set[str]]) -> None:
-    with out.open("w", newline="", encoding="utf-8") as result:
+    with writing(out), out.open("w", newline="", encoding="utf-8") as result:
         writer = csv.writer(result)
         writer.writerow(
             ["seller_id", "counterfeit_probability", "most_like", "shares_photos_with", "similarity", "same_person"]

@@ -11,7 +11,7 @@ from rich.table import Column, Table
 
 from fraud.core.evaluation import CannotEvaluate, Evaluation, evaluate, split_of
 from fraud.core.evaluation.tables import Figures, confusions, features, scores, summary
-from fraud.management.console import add_file_arguments, check_writable, reviews_in, step
+from fraud.management.console import add_file_arguments, check_writable, reviews_in, step, writing
 from fraud.models import DEFAULT_THRESHOLD
 from fraud.reports.charts import Axis, Line, line_chart
 
@@ -53,10 +53,8 @@ class Command(BaseCommand):
         for result in evaluation.results:
             console.print(f"{result.name}: {result.method}", style="dim")
         if report:
-            try:
+            with writing(report):
                 report.write_text(_report(evaluation, file), encoding="utf-8")
-            except OSError as error:
-                raise CommandError(f"{report} cannot be written: {error.strerror}.") from error
             self.stdout.write(f"\nReport written to {report}.")
 
 

@@ -3,10 +3,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
 from fraud.core.shipping import dump_model
 from fraud.learning import live_model, recount
+from fraud.management.console import writing
 from fraud.models import Policy
 
 
@@ -19,8 +20,6 @@ class Command(BaseCommand):
     def handle(self, *, out: Path, **options: Any) -> None:
         recount()
         model, name = live_model(Policy.current())
-        try:
+        with writing(out):
             out.write_text(json.dumps(dump_model(model)))
-        except OSError as error:
-            raise CommandError(f"{out} cannot be written: {error.strerror}") from error
         self.stdout.write(f"Wrote the model ({name}) to {out}.")

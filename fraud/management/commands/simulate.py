@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 
 from fraud.core.simulation import Traffic, simulate
 from fraud.files.reviews import AS_THEY_ARE, DATES
-from fraud.management.console import step
+from fraud.management.console import check_writable, step, writing
 
 
 class Command(BaseCommand):
@@ -26,14 +26,11 @@ class Command(BaseCommand):
     def handle(self, *, out: Path, seed: int, reviews: int, days: int, **options: Any) -> None:
         if not (1 <= reviews <= 1_000_000 and 7 <= days <= 3650):
             raise CommandError("--reviews must be from 1 to 1,000,000, and --days from 7 to 3,650.")
-        if out.is_dir() or not out.parent.is_dir():
-            raise CommandError(f"{out} cannot be written: name a file in a folder that exists.")
+        check_writable(out)
         with step(self.stderr, "Simulating the shop"):
             traffic = simulate(seed, days=days, reviews=reviews)
-        try:
+        with writing(out):
             _sheet(traffic).to_csv(out, index=False)
-        except OSError as error:
-            raise CommandError(f"{out} cannot be written: {error.strerror}.") from error
         self.stdout.write(
             f"{len(traffic.history):,} simulated reviews written to {out}: {traffic.fake.sum():,} are fakes from "
             f"{len(set(traffic.campaign[traffic.fake]))} campaigns. No real customer wrote any of them."

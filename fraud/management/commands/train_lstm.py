@@ -14,7 +14,14 @@ from fraud.files.layouts import read_layout
 from fraud.files.reviews import COLUMNS
 from fraud.lab.lstm import keep_lstm
 from fraud.learning import decided_texts
-from fraud.management.console import add_date_order_argument, add_map_argument, check_writable, reviews_in, step
+from fraud.management.console import (
+    add_date_order_argument,
+    add_map_argument,
+    check_writable,
+    reviews_in,
+    step,
+    writing,
+)
 from fraud.reports import lstm as lstm_report
 from shop.files.sheets import BadFile
 
@@ -44,7 +51,7 @@ class Command(BaseCommand):
         if not 0 <= seed < 2**32:
             raise CommandError("--seed must be from 0 to 4,294,967,295.")
         if report:
-            check_writable(report, source=file or Path())
+            check_writable(report, source=file)
             if report.suffix.lower() not in (".json", ".html"):
                 raise CommandError(f"{report} must end in .json or .html.")
         source = file.name if file else "this shop's decisions"
@@ -88,8 +95,6 @@ class Command(BaseCommand):
 
     def _write(self, report: Path, figures: dict[str, Any]) -> None:
         text = json.dumps(figures, indent=2) if report.suffix.lower() == ".json" else lstm_report.as_html(figures)
-        try:
+        with writing(report):
             report.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise CommandError(f"{report} cannot be written: {error.strerror}.") from error
         self.stdout.write(f"Report written to {report}.")

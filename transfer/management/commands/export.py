@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
-from fraud.management.console import step
+from fraud.management.console import step, writing
 from transfer.exports import EXPORTS
 
 
@@ -19,11 +19,10 @@ class Command(BaseCommand):
         # Google may fetch the file at any moment, and would take half a feed to mean that the rest were deleted.
         draft = out.parent / f".{out.name}.part"
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file, step(self.stderr, f"Exporting {what}"):
-                file.writelines(EXPORTS[what].text())
-            draft.replace(out)
-        except OSError as error:
-            raise CommandError(f"{out} cannot be written: {error.strerror}") from error
+            with writing(out), step(self.stderr, f"Exporting {what}"):
+                with draft.open("w", encoding="utf-8", newline="") as file:
+                    file.writelines(EXPORTS[what].text())
+                draft.replace(out)
         finally:
             if draft.exists():
                 draft.unlink()
