@@ -93,6 +93,7 @@ COLUMNS += [*PRODUCT_NAMES, "reviewer_email"]
 class ReviewFile:
     ids: Array  # in file order
     history: History
+    product_names: Array  # for each row of the history
     splits: Array | None  # "train" or "test" for each row of the history, if the file says
 
 
@@ -119,7 +120,9 @@ def read_reviews(
     sheet.refuse_if_faulty()
     history = History.of(len(sheet), columns)
     splits = np.strings.lower(cells["split"][history.source].astype(str)) if "split" in cells else None
-    return ReviewFile(ids, history, splits)
+    # One string for each product, so that the file's own cells can be freed.
+    which, product_names = pd.factorize(sheet.first_of("product_name", "product_handle", "product_sku", "product_id"))
+    return ReviewFile(ids, history, product_names[which[history.source]], splits)
 
 
 def is_one_stamp(times: Array) -> bool:

@@ -76,3 +76,8 @@ def test_a_result_that_cannot_be_written_names_the_cause(tmp_path, flag):
     (tmp_path / "result").symlink_to(tmp_path / "missing" / "result")
     with pytest.raises(CommandError, match="cannot be written: No such file"):
         run(tmp_path, "text\nFine\n", flag, tmp_path / "result")
+
+
+def test_a_column_that_the_audit_ignores_cannot_stop_the_report(tmp_path):
+    run(tmp_path, "product_id,rating,label,label\nmug,4,new,sale\n", "--report", tmp_path / "report.html")
+    assert cells_of((tmp_path / "report.html").read_text(), "mug")[0] == "4.00"

@@ -8,15 +8,13 @@ import numpy as np
 from django.core.management import BaseCommand, CommandError
 
 from fraud.core import learning
-from fraud.core.arrays import Array
 from fraud.core.features import measure
 from fraud.core.groups import find_groups, with_groups
 from fraud.core.naive_bayes import Model
 from fraud.core.shipping import load_model, shipped_model
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
-from fraud.files.layouts import read_layout
-from fraud.files.reviews import COLUMNS, ReviewFile
+from fraud.files.reviews import ReviewFile
 from fraud.management.console import add_file_arguments, check_writable, reviews_in, step, writing
 from fraud.models import DEFAULT_THRESHOLD
 from fraud.reports.audit import Audit, report
@@ -48,8 +46,7 @@ class Command(BaseCommand):
         model = _model_in(options["model"]) if options["model"] else shipped_model()
         # A shop's model comes with that shop's decisions, which are its reviewers' track record.
         labels = learn or bool(options["model"])
-        mapping = dict(options["map"] or ())
-        reviews = reviews_in(file, self.stderr, labels=labels, date_order=options["date_order"], mapping=mapping)
+        reviews = reviews_in(file, self.stderr, labels=labels, date_order=options["date_order"], mapping=options["map"])
         history = reviews.history
         if learn and not ((history.label == 0).any() and (history.label == 1).any()):
             raise CommandError("--learn needs a label column with both fake and genuine rows.")
@@ -73,8 +70,8 @@ class Command(BaseCommand):
                 _write_scores(out, reviews, list(rows))
         if page:
             with step(self.stderr, "Writing the report"), writing(page):
-                ids, names = reviews.ids[history.source], _product_names(file, mapping)[history.source]
-                audit = Audit(history, ids, names, scores.probability, reasons, groups)
+                ids = reviews.ids[history.source]
+                audit = Audit(history, ids, reviews.product_names, scores.probability, reasons, groups)
                 page.write_text(report(audit, source=file.name), encoding="utf-8")
         written = " and ".join(map(str, results))
         self.stdout.write(f"{len(history):,} reviews scored, {held.sum():,} to hold. Written to {written}.")
@@ -88,11 +85,6 @@ def _write_scores(out: Path, reviews: ReviewFile, rows: list[tuple[float, bool, 
             probability, hold, flags, reasons = rows[row]
             verdict = "hold" if hold else "publish"
             writer.writerow([as_text(review_id), f"{probability:.8f}", verdict, ";".join(flags), " ".join(reasons)])
-
-
-def _product_names(file: Path, mapping: dict[str, str]) -> Array:
-    _, sheet = read_layout(file, COLUMNS, mapping)
-    return sheet.first_of("product_name", "product_handle", "product_sku", "product_id")
 
 
 def _model_in(path: Path) -> Model:
