@@ -51,9 +51,10 @@ def _tidy_woocommerce(sheet: Sheet) -> None:
     answers = (parents != "") & (parents != "0") & np.isin(sheet.first_of("rating"), ["", "0"])
     reviews, replies = set(ids[~answers]), defaultdict(list)
     states = sheet.first_of("state")
+    words = sheet.first_of("text" if "text" in sheet.columns else "title")  # a mapping may have made them titles
     for row in np.flatnonzero(answers):
         if parents[row] in reviews and states[row] in ("", "1"):
-            replies[parents[row]].append(sheet.columns["text"][row])
+            replies[parents[row]].append(words[row])
         else:
             sheet.notes.append(f"Line {sheet.lines[row]} was left out: it is not an approved answer to a review here.")
     if replies:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
+from fraud.files.layouts import read_layout
 from fraud.files.reviews import read_reviews
 from shop.files.sheets import BadFile, read_sheet
 
@@ -86,3 +87,9 @@ def test_one_date_on_every_row_is_unknown_to_the_audit(tmp_path):
 def test_a_file_that_is_not_what_its_name_says_is_refused(tmp_path, name, content, cause):
     with pytest.raises(BadFile, match=cause):
         read_reviews(saved(tmp_path, content, name), labels=False)
+
+
+def test_woocommerce_answers_survive_when_comments_are_mapped_to_titles(tmp_path):
+    path = saved(tmp_path, "comment_ID,comment_parent,comment_content,rating\n1,0,Good,5\n2,1,Thanks,\n")
+    _, sheet = read_layout(path, ["title", "text"], {"title": "comment_content"})
+    assert (list(sheet.columns["title"]), list(sheet.columns["reply"])) == (["Good"], ["Thanks"])
