@@ -1,8 +1,7 @@
 """A file of reviews, checked and parsed for importing."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -10,9 +9,10 @@ from typing import Any
 
 from django.utils import timezone
 
+from fraud.files.cells import one_of, parse_network, parse_stars, parse_yes_or_no, parsed_column
 from fraud.files.layouts import CANDOR, Layout, read_layout
 from fraud.files.reviews import COLUMNS as AUDITED
-from fraud.files.reviews import PARSED, PRODUCT_NAMES, is_one_stamp, one_of, unless_absent
+from fraud.files.reviews import PRODUCT_NAMES, is_one_stamp
 from reviews.identity import keyed_hash
 from reviews.models import State
 from reviews.models.responses import MAX_MESSAGE
@@ -65,34 +65,10 @@ def read_rows(path: Path, options: Options) -> tuple[list[Row], Summary, bool]:
     summary = Summary(layout.name, notes=sheet.notes)
     if layout is CANDOR:
         _check_columns(sheet, summary, is_mapped=bool(options.mapping))
-    cells = sheet.first_of
-
-    def parsed(name: str, parse: Callable[[str], Any]) -> Any:
-        return sheet.convert(name, partial(unless_absent, parse)) if name in sheet.columns else [None] * len(sheet)
-
-    date = partial(_date, order=options.date_order or date_order_of({*cells("created_at"), *cells("replied_at")}))
-    state = one_of({word: s for s, words in STATES.items() for word in words.split()}, "published, held or rejected")
-    yes_or_no, network = PARSED["verified_purchase"][1], PARSED["ip"][1]
-    from_ips = parsed("ip", lambda cell: keyed_hash("network", network(cell)))
-    columns = [
-        sheet.lines.tolist(),
-        map(partial(_reference, layout), *map(cells, PRODUCT_NAMES), cells("product_id")),
-        *map(cells, ["review_id", "reviewer_id", "reviewer_name"]),
-        parsed("reviewer_email", parse_email),
-        parsed("rating", PARSED["rating"][1]),
-        *map(cells, ["title", "text"]),
-        dates := parsed("created_at", date),
-        parsed("state", state),
-        cells("reply"),
-        parsed("replied_at", date),
-        *(parsed(name, yes_or_no) for name in ("is_incentivised", "is_by_staff")),
-        cells("imported_from"),
-        [own or ip for own, ip in zip(parsed("network", partial(_hashed, "network")), from_ips, strict=True)],
-        parsed("device", partial(_hashed, "device")),
-    ]
+    columns = _columns(layout, sheet, options.date_order)
     for name in sheet.columns.keys() & {*LONGEST, *PRODUCT_NAMES, "product_id", "reviewer_name"}:
         sheet.convert(name, partial(_check_words, longest=LONGEST.get(name, MAX_TEXT)))
-    rows = [*map(Row, *columns)]
+    rows = [*map(Row, *(columns[field.name] for field in fields(Row)))]
     faulty = {line for line, _ in sheet.problems}
     for row in rows:
         if not (row.stars or row.title or row.text or row.line in faulty):
@@ -100,7 +76,31 @@ def read_rows(path: Path, options: Options) -> tuple[list[Row], Summary, bool]:
         if not any(row.product):
             sheet.problems.append((row.line, f"line {row.line}: no product is named"))
     sheet.refuse_if_faulty()
-    return rows, summary, is_one_stamp(dates)
+    return rows, summary, is_one_stamp(columns["created_at"])
+
+
+def _columns(layout: Layout, sheet: Sheet, date_order: str | None) -> dict[str, Any]:
+    """The values of each field of Row. Faults are noted on the sheet."""
+    cells, parsed = sheet.first_of, partial(parsed_column, sheet)
+    date = partial(_date, order=date_order or date_order_of({*cells("created_at"), *cells("replied_at")}))
+    state = one_of({word: s for s, words in STATES.items() for word in words.split()}, "published, held or rejected")
+    networks = parsed("network", partial(_hashed, "network"))
+    from_ips = parsed("ip", lambda cell: keyed_hash("network", parse_network(cell)))
+    return {
+        "line": sheet.lines.tolist(),
+        "product": map(partial(_reference, layout), *map(cells, PRODUCT_NAMES), cells("product_id")),
+        **{name: cells(name) for name in ("review_id", "reviewer_id", "title", "text", "reply", "imported_from")},
+        "name": cells("reviewer_name"),
+        "email": parsed("reviewer_email", parse_email),
+        "stars": parsed("rating", parse_stars),
+        "created_at": parsed("created_at", date),
+        "state": parsed("state", state),
+        "replied_at": parsed("replied_at", date),
+        "is_incentivised": parsed("is_incentivised", parse_yes_or_no),
+        "is_by_staff": parsed("is_by_staff", parse_yes_or_no),
+        "network": [own or ip for own, ip in zip(networks, from_ips, strict=True)],
+        "device": parsed("device", partial(_hashed, "device")),
+    }
 
 
 def _check_columns(sheet: Sheet, summary: Summary, *, is_mapped: bool) -> None:

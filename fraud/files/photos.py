@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from PIL import Image
 
 from fraud.core.photos.encoder import as_seen
-from fraud.files.reviews import one_of
+from fraud.files.cells import one_of
 from shop.files.batches import batched
 from shop.files.sheets import BadFile, Sheet, read_sheet
 from shop.pictures import read_picture

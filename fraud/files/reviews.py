@@ -1,7 +1,6 @@
 """A file of reviews in any known layout, as the scorer's history. docs/auditing.md lists the columns."""
 
 import math
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -13,14 +12,19 @@ import pandas as pd
 
 from fraud.core.arrays import Array
 from fraud.core.history import History
+from fraud.files.cells import (
+    parse_count,
+    parse_label,
+    parse_list,
+    parse_network,
+    parse_stars,
+    parse_yes_or_no,
+    parsed_column,
+)
 from fraud.files.layouts import read_layout
 from reviews.models.reviews import whole_text
-from reviews.networks import network_of
 from shop.files.dates import date_order_of, parse_date
 from shop.files.sheets import Sheet
-
-ABSENT = frozenset({"n/a", "#n/a", "na", "null", "none", "nan", "-", "unknown"})
-YES, NO = ("true", "yes", "y", "t", "1", "1.0"), ("false", "no", "n", "f", "0", "0.0")
 
 # Column in the file: field of History.
 AS_THEY_ARE = {
@@ -40,49 +44,17 @@ DATES = {
 }
 
 
-def _stars(cell: str) -> float:
-    if not (match := re.fullmatch(r"([1-5])(?:[.,]0+)?(?: ?(?:stars?|/ ?5|out of 5))?", cell.casefold())):
-        raise ValueError("is not a whole number of stars from 1 to 5")
-    return int(match[1])
-
-
-def one_of(meanings: dict[str, Any], wanted: str) -> Callable[[str], Any]:
-    def parse(cell: str) -> Any:
-        if cell.casefold() not in meanings:
-            raise ValueError(f"is not {wanted}")
-        return meanings[cell.casefold()]
-
-    return parse
-
-
-def _count(cell: str) -> float:
-    if not re.fullmatch(r"\d{1,9}([.,]0)?", cell):
-        raise ValueError("is not a whole number")
-    return float(cell.replace(",", "."))
-
-
-def _network(cell: str) -> str:
-    try:
-        return network_of(cell)
-    except ValueError:
-        raise ValueError("is not an IP address") from None
-
-
-def _list(cell: str) -> list[str]:
-    return [part.strip() for part in cell.split(";") if part.strip()]
-
-
 PARSED: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "rating": ("stars", _stars),
-    "verified_purchase": ("paid", one_of(dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0), "true or false")),
-    "ip": ("network", _network),
+    "rating": ("stars", parse_stars),
+    "verified_purchase": ("paid", parse_yes_or_no),
+    "ip": ("network", parse_network),
     "product_text": ("product_text", str),
     "category": ("category", str.casefold),
-    "interests": ("interests", lambda cell: set(_list(cell.casefold()))),
-    "category_orders": ("category_orders", _count),
+    "interests": ("interests", lambda cell: set(parse_list(cell.casefold()))),
+    "category_orders": ("category_orders", parse_count),
     "location": ("location", str.casefold),
     "delivery_country": ("delivery_country", str.casefold),
-    "label": ("label", one_of({"fake": 1, "genuine": 0}, "fake, genuine or empty")),
+    "label": ("label", parse_label),
 }
 COLUMNS = ["review_id", "title", "text", *AS_THEY_ARE, *DATES, *PARSED, "email_confirmed_at", "name_changed_at"]
 PRODUCT_NAMES = ["product_handle", "product_sku", "product_name"]
@@ -111,7 +83,7 @@ def read_reviews(
     columns = {field: cells[name] for name, field in AS_THEY_ARE.items() if name in cells}
     for name, (field, parse) in (PARSED | _date_columns(sheet, date_order)).items():
         if name in cells and field not in columns:
-            columns[field] = sheet.convert(name, partial(unless_absent, parse))
+            columns[field] = parsed_column(sheet, name, parse)
     if parts := [cells[name] for name in ("title", "text") if name in cells]:
         columns["text"] = np.array([whole_text(*words) for words in zip(*parts, strict=True)], dtype=object)
     if "at" in columns and is_one_stamp(columns["at"]):
@@ -131,10 +103,6 @@ def is_one_stamp(times: Array) -> bool:
     return len(known) > 1 and len(set(known)) == 1
 
 
-def unless_absent(parse: Callable[[str], Any], cell: str) -> Any:
-    return None if cell.casefold() in ABSENT else parse(cell)
-
-
 def _date_columns(sheet: Sheet, order: str | None) -> dict[str, tuple[str, Callable[[str], Any]]]:
     names = [name for name in sheet.columns if name.endswith("_at")]
     date = partial(parse_date, order=order or date_order_of({cell for name in names for cell in sheet.columns[name]}))
@@ -144,7 +112,10 @@ def _date_columns(sheet: Sheet, order: str | None) -> dict[str, tuple[str, Calla
 
     return {name: (field, date) for name, field in DATES.items()} | {
         "email_confirmed_at": ("confirmed_at", lambda cell: math.inf if never(cell) else date(cell)),
-        "name_changed_at": ("renamed_at", lambda cell: [] if never(cell) else [date(part) for part in _list(cell)]),
+        "name_changed_at": (
+            "renamed_at",
+            lambda cell: [] if never(cell) else [date(part) for part in parse_list(cell)],
+        ),
     }
 
 

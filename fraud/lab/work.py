@@ -1,6 +1,5 @@
 """The lab's work, which pages ask of a worker: judging a text by itself, and reading an uploaded set."""
 
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,8 +13,8 @@ from fraud.core.history import History
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
+from fraud.files.cells import parse_label, parse_stars, parsed_column
 from fraud.files.layouts import read_layout
-from fraud.files.reviews import PARSED, unless_absent
 from fraud.lab.corpus import MOST_ROWS
 from fraud.learning import live_model
 from fraud.models import Policy
@@ -75,10 +74,7 @@ def _reviews_in(corpus: Corpus) -> list[CorpusReview]:
     titles, texts = sheet.first_of("title"), sheet.columns["text"]
     too_long = np.array([len(whole_text(*parts)) > MAX_TEXT for parts in zip(titles, texts, strict=True)], dtype=bool)
     sheet.complain("text", too_long, f"is longer than {MAX_TEXT:,} characters")
-    stars, labels = (
-        sheet.convert(name, partial(unless_absent, PARSED[name][1])) if name in sheet.columns else [None] * len(sheet)
-        for name in ("rating", "label")
-    )
+    stars, labels = parsed_column(sheet, "rating", parse_stars), parsed_column(sheet, "label", parse_label)
     sheet.refuse_if_faulty()
     if not len(sheet):
         raise BadFile("the file has a header and no reviews")
