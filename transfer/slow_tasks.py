@@ -6,9 +6,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from celery import shared_task
-from django.utils.text import slugify
 
-from shop.files.sheets import BadFile
+from shop.files.sheets import BadFile, ending_of
 from transfer import jobs
 from transfer.importing import Options, Step
 from transfer.models import Upload
@@ -75,8 +74,7 @@ def _outcome(upload: Upload, step: Step) -> dict[str, Any]:
 
 
 def _saved(upload: Upload, folder: Path) -> Path:
-    """Readers tell a format by the ending of the name, so that much of it is kept."""
-    path = folder / ".".join(["upload", *(slugify(ending)[:8] for ending in Path(upload.name).suffixes[-2:])])
+    path = folder / f"upload{ending_of(upload.name)}"
     with path.open("wb") as file:
         file.writelines(upload.parts.order_by("pk").values_list("content", flat=True).iterator(1))
     return path

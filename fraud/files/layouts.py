@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fraud.files.app_store import read_feed
-from shop.files.sheets import BadFile, Sheet, name_of, read_sheet
+from shop.files.sheets import Sheet, check_mapping, name_of, read_sheet
 from shop.spreadsheets import as_written
 
 THE_SHOP = "Reviews of the shop"  # the product name for reviews that are of no product
@@ -113,8 +113,7 @@ def read_layout(
     """`names` are the columns wanted from a file in Candor's layout. `mapping` overrules any layout."""
     if ".json" in path.name.lower()[-8:]:
         return APP_STORE, read_feed(path, most_rows=most_rows)
-    if strangers := [name for name in mapping or () if name_of(name) not in names]:
-        raise BadFile(f"no column can be mapped to {strangers[0]}; choose from: {', '.join(names)}")
+    check_mapping(mapping or (), names)
     foreign = [source for layout in LAYOUTS for sources in layout.columns.values() for source in sources.split()]
     sheet = read_sheet(path, dict.fromkeys([*names, *foreign]), mapping, most_rows=most_rows)
     layout = next((layout for layout in LAYOUTS if set(layout.marks) <= set(sheet.header)), CANDOR)

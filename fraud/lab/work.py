@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.utils.text import slugify
 
 from fraud.core.features import adverts, copies, gibberish, machine, measure, wording
 from fraud.core.history import History
@@ -20,7 +19,7 @@ from fraud.learning import live_model
 from fraud.models import Policy
 from fraud.models.lab import Corpus, CorpusReview
 from reviews.models.reviews import MAX_TEXT, whole_text
-from shop.files.sheets import BadFile
+from shop.files.sheets import BadFile, ending_of
 
 TEXT_FEATURES = {module.FEATURE.name for module in (wording, adverts, gibberish, machine)}
 
@@ -65,8 +64,7 @@ def read_corpus(corpus_id: int) -> None:
 
 def _reviews_in(corpus: Corpus) -> list[CorpusReview]:
     with TemporaryDirectory() as folder:
-        # Readers tell a format by the ending of the name, so that much of it is kept.
-        path = Path(folder, ".".join(["set", *(slugify(ending)[:8] for ending in Path(corpus.name).suffixes[-2:])]))
+        path = Path(folder, f"set{ending_of(corpus.name)}")
         path.write_bytes(corpus.content or b"")
         _, sheet = read_layout(path, ["title", "text", "rating", "label"], most_rows=MOST_ROWS)
     if "text" not in sheet.columns:

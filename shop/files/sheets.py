@@ -6,7 +6,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
+from django.utils.text import slugify
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -94,6 +95,16 @@ def name_of(title: str) -> str:
     return re.sub(r"[\W_]+", "_", title.casefold()).strip("_")
 
 
+def ending_of(file_name: str) -> str:
+    """As much of an uploaded file's name as tells its format, such as ".csv.gz", made safe to put in a path."""
+    return "".join(f".{slugify(ending)[:8]}" for ending in Path(file_name).suffixes[-2:])
+
+
+def check_mapping(mapping: Iterable[str], known: Collection[str]) -> None:
+    if strangers := [name for name in mapping if name_of(name) not in known]:
+        raise BadFile(f"no column can be mapped to {strangers[0]}; choose from: {', '.join(known)}")
+
+
 @seldom_collecting()
 def read_sheet(
     path: Path, known: Collection[str], mapping: Mapping[str, str] | None = None, *, most_rows: int | None = None
@@ -103,8 +114,7 @@ def read_sheet(
     `mapping` gives the file's column for a known name.
     """
     mapped = {name_of(name): name_of(title) for name, title in (mapping or {}).items() if title}
-    if strangers := [name for name in mapped if name not in known]:
-        raise BadFile(f"no column can be mapped to {strangers[0]}; choose from: {', '.join(known)}")
+    check_mapping(mapped, known)
     sources = {name: name for name in known if name not in mapped.values()} | mapped
     read = _workbook if path.suffix.lower() == ".xlsx" else _delimited
     rows, most_rows = read(path, set(sources.values())), most_rows or MOST_ROWS
