@@ -8,6 +8,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from shop.files.batches import batched
 from shop.models import Category, Picture, Product, Seller, Variant
 from shop.pictures import add_picture
 from transfer.downloads import DownloadFailed, download
@@ -117,10 +118,9 @@ def _by_name(model: type[Named], names: list[str]) -> dict[str, Named]:
 def _add_pictures(wanted: list[tuple[Product, Draft]], options: Options, summary: Summary) -> None:
     """After the import has committed, so that a slow server holds no lock and a dead link loses nothing."""
     pictures = [(product, *picture) for product, draft in wanted for picture in draft.pictures.items()]
-    added = 0
+    tried = added = 0
     with options.step("Downloading pictures") as advance, ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
-        for start in range(0, len(pictures), DOWNLOADS_AT_ONCE):
-            some = pictures[start : start + DOWNLOADS_AT_ONCE]
+        for some in batched(pictures, DOWNLOADS_AT_ONCE):
             downloads = [pool.submit(download, address) for _, address, _ in some]
             for (product, address, description), content in zip(some, downloads, strict=True):
                 try:
@@ -128,5 +128,6 @@ def _add_pictures(wanted: list[tuple[Product, Draft]], options: Options, summary
                     added += 1
                 except (DownloadFailed, ValidationError) as error:
                     summary.notes.append(f"No picture for {product} from {address[:200]}: {error.args[0]}")
-            advance(start + len(some), len(pictures))
+            tried += len(some)
+            advance(tried, len(pictures))
     summary.notes.append(f"Pictures downloaded: {added:,} of {len(pictures):,}")

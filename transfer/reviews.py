@@ -12,10 +12,9 @@ from fraud.files.layouts import CANDOR
 from fraud.scoring.imports import score_imported
 from reviews.importing import add_imported_reviews
 from reviews.models import Reply, Review, State
-from shop.files.batches import batched
 from shop.models import User
 from transfer.customers import Person, accounts_for, stand_in_email
-from transfer.importing import BATCH, Options, Summary, all_or_nothing
+from transfer.importing import BATCH, Options, Summary, all_or_nothing, batches
 from transfer.matching import Reference, match_products
 from transfer.review_rows import Row, read_rows
 
@@ -105,7 +104,7 @@ def _new_among(rows: list[Row], products: Products, summary: Summary) -> dict[st
 
     offered, stored = len(new), defaultdict(list)
     fields = "pk imported_id product created_at author__email author__display_name stars title text".split()
-    for batch in batched(set(products.values()), BATCH):
+    for batch in batches(set(products.values())):
         for pk, key, product, at, email, name, *words in (
             Review.objects.filter(product__in=batch).values_list(*fields).iterator(BATCH)
         ):
@@ -148,7 +147,7 @@ def _take_notes(pairs: list[tuple[Row, Review]], summary: Summary, *, is_stamped
     if pairs and is_stamped:
         summary.notes.append("Every row has the same date. It is shown, and is not used in scoring.")
     names: dict[int, str] = {}
-    for batch in batched({review.author_id for _, review in pairs}, BATCH):
+    for batch in batches({review.author_id for _, review in pairs}):
         names.update(User.objects.filter(pk__in=batch).values_list("pk", "display_name"))
     for what, lines in {
         "Have no date, and are dated today": [row.line for row, _ in pairs if row.created_at is None],

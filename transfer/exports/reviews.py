@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice
 from typing import Any
 
 from django.db.models import Case, F, OuterRef, Subquery, Value, When
@@ -12,7 +11,7 @@ from fraud.models import Policy
 from fraud.scoring.sources import CLOSE_UP, EVERY_ROW, LABEL
 from reviews.models import Review, State
 from shop.models import NameChange, User, Variant
-from transfer.importing import BATCH
+from transfer.importing import BATCH, batches
 
 _SKUS = Variant.objects.filter(product=OuterRef("product")).exclude(sku="").values("sku")
 _READ = EVERY_ROW | CLOSE_UP
@@ -65,7 +64,7 @@ def rows() -> Iterator[list[str]]:
     yield HEADER
     threshold = Policy.current().threshold
     found = Review.objects.exclude(state=State.DELETED).order_by("pk").values_list(*SOURCES.values()).iterator(BATCH)
-    while batch := [dict(zip(SOURCES, values, strict=True)) for values in islice(found, BATCH)]:
+    for batch in batches(dict(zip(SOURCES, values, strict=True)) for values in found):
         authors = {review["reviewer_id"] for review in batch}
         renames, interests = defaultdict(list), defaultdict(list)
         for user, time in NameChange.objects.filter(user__in=authors).values_list("user", "changed_at"):
