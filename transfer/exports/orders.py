@@ -7,7 +7,6 @@ from datetime import datetime
 from django.db.models import F, Prefetch
 
 from shop.models import Order, OrderLine
-from shop.spreadsheets import as_text
 from transfer.importing import BATCH
 from transfer.matching import full_name
 
@@ -31,7 +30,7 @@ def rows() -> Iterator[list[str]]:
         for line in order.lines.all():
             name, handle = full_name(line.product_name, line.variant_name), line.handle  # type: ignore[attr-defined]
             cells = [number, *about, name, line.variant_name, handle, line.sku, line.unit_price, line.quantity]
-            yield [cell.isoformat() if isinstance(cell, datetime) else as_text(str(cell)) for cell in cells]
+            yield [cell.isoformat() if isinstance(cell, datetime) else str(cell) for cell in cells]
             about = [""] * len(ORDER)
 
 

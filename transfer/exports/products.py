@@ -8,7 +8,6 @@ from django.conf import settings
 
 from shop.models import Product
 from shop.pictures import media_url
-from shop.spreadsheets import as_text
 from transfer.importing import BATCH
 from transfer.matching import PLACEHOLDERS
 
@@ -22,9 +21,8 @@ HEADER = [
 def rows() -> Iterator[list[str]]:
     yield HEADER
     products = Product.objects.exclude(category__slug=PLACEHOLDERS, is_listed=False).order_by("pk")
-    for product in (
-        products.select_related("seller", "category").prefetch_related("variants", "pictures").iterator(BATCH)
-    ):
+    products = products.select_related("seller", "category").prefetch_related("variants", "pictures")
+    for product in products.iterator(BATCH):
         about = [product.name, product.description, product.seller.name, product.category.name]
         about += [str(product.is_listed).lower(), "Title"]
         for variant, picture in list(zip_longest(product.variants.all(), product.pictures.all())) or [(None, None)]:
@@ -33,5 +31,5 @@ def rows() -> Iterator[list[str]]:
                 sold = [variant.name or "Default Title", variant.sku, str(variant.price), str(variant.stock)]
             if picture:
                 shown = [urljoin(settings.SITE_URL, media_url(str(picture.image))), picture.description]
-            yield [as_text(cell) for cell in (product.slug, *about, *sold, *shown)]
+            yield [product.slug, *about, *sold, *shown]
             about = [""] * len(about)
