@@ -19,6 +19,9 @@ from transfer.matching import Reference, match_products
 from transfer.review_rows import Row, read_rows
 
 Products = dict[Reference, int]
+# How a row can be like a stored review of the same product and moment, surest first: the same words from the same
+# email, the same words under the same name, or other words from the same email.
+BY_EMAIL, BY_NAME, EDITED = range(3)
 
 
 def import_reviews(path: Path, options: Options) -> Summary:
@@ -36,7 +39,7 @@ def import_reviews(path: Path, options: Options) -> Summary:
 def _save(rows: list[Row], summary: Summary, *, is_stamped: bool) -> list[int]:
     found = match_products((row.product for row in rows), summary)
     products = {reference: product.pk for reference, product in found.items()}
-    new = _new_among(rows, products, summary)
+    new = _new_among(_without_repeats(rows, products, summary), products, summary)
     now, source = timezone.now(), "another shop" if summary.layout == CANDOR.name else summary.layout
     people = [
         Person(row.email or stand_in_email(_identity(row, source) or key), row.name, row.created_at or now)
@@ -84,54 +87,59 @@ def _second(moment: datetime | None) -> int | None:
     return int(moment.timestamp()) if moment else None
 
 
-def _new_among(rows: list[Row], products: Products, summary: Summary) -> dict[str, Row]:
-    """The rows that the shop does not have, by digest. Each of the shop's reviews accounts for one row at most."""
-    new: dict[str, Row] = {}
-    twins = []
+def _without_repeats(rows: list[Row], products: Products, summary: Summary) -> dict[str, Row]:
+    """The rows by digest, taking once what the file says twice."""
+    distinct: dict[str, Row] = {}
+    repeats = []
     for row in rows:
         who, what = row.email or (row.reviewer_id, row.name), row.review_id or (row.stars, row.title, row.text)
         content = (products[row.product], _second(row.created_at), who, what)
         # Two ratings by nobody in particular can read alike without being one.
-        is_distinct = not (row.email or row.reviewer_id or row.review_id or row.title or row.text)
+        is_bare = not (row.email or row.reviewer_id or row.review_id or row.title or row.text)
         key = _digest(content)
-        if key in new and (is_distinct or (new[key].title, new[key].text) != (row.title, row.text)):
+        if key in distinct and (is_bare or (distinct[key].title, distinct[key].text) != (row.title, row.text)):
             key = _digest((content, row.line))
-        if key in new:
-            twins.append(row.line)
+        if key in distinct:
+            repeats.append(row.line)
         else:
-            new[key] = row
-    _note(summary, "Repeat an earlier row, and were taken once", twins)
+            distinct[key] = row
+    _note(summary, "Repeat an earlier row, and were taken once", repeats)
+    return distinct
 
-    offered, stored = len(new), defaultdict(list)
+
+def _new_among(offered: dict[str, Row], products: Products, summary: Summary) -> dict[str, Row]:
+    """The rows that the shop does not have. Each of the shop's reviews accounts for one row at most."""
+    new, stored = dict(offered), defaultdict(list)
     fields = "pk imported_id product created_at author__email author__display_name stars title text".split()
     for batch in batches(set(products.values())):
-        for pk, key, product, at, email, name, *words in (
-            Review.objects.filter(product__in=batch).values_list(*fields).iterator(BATCH)
-        ):
+        reviews = Review.objects.filter(product__in=batch).values_list(*fields)
+        for pk, key, product, at, email, name, *words in reviews.iterator(BATCH):
             if new.pop(key, None) is None:
                 for mark in _marks(product, at, email, name, words):
                     stored[mark].append(pk)
     # An export of this shop has no digests, and a review may have been edited since.
     taken, changed = set(), []
-    for kind in range(3 if stored else 0):
+    for likeness in (BY_EMAIL, BY_NAME, EDITED) if stored else ():
         for key, row in list(new.items()):
-            marks = _marks(products[row.product], row.created_at, row.email, row.name, (row.stars, row.title, row.text))
-            if kind == 1 and row.email:
+            if likeness == BY_NAME and row.email:
                 continue
-            if pk := next((pk for pk in stored.get(marks[kind], ()) if pk not in taken), None):
+            marks = _marks(products[row.product], row.created_at, row.email, row.name, (row.stars, row.title, row.text))
+            if pk := next((pk for pk in stored.get(marks[likeness], ()) if pk not in taken), None):
                 taken.add(pk)
                 del new[key]
-                changed += [row.line] * (kind == 2)
+                if likeness == EDITED:
+                    changed.append(row.line)
     _note(summary, "Read differently in the shop, and were left as they are there", changed)
-    if offered > len(new):
-        summary.notes.append(f"Already in the shop: {offered - len(new):,}.")
+    if len(offered) > len(new):
+        summary.notes.append(f"Already in the shop: {len(offered) - len(new):,}.")
     return new
 
 
 def _marks(product: int, at: datetime | None, email: str | None, name: str, words: Sequence[Hashable]) -> list[int]:
-    """The same words from the same email; from the same name; and any words from that email at that moment."""
+    """A hash for each likeness."""
     second = _second(at)
-    return [hash((product, second, *rest)) for rest in ((0, email, *words), (1, name, *words), (2, email))]
+    likenesses = (BY_EMAIL, email, *words), (BY_NAME, name, *words), (EDITED, email)
+    return [hash((product, second, *likeness)) for likeness in likenesses]
 
 
 def _digest(content: object) -> str:
