@@ -1,19 +1,19 @@
 """What every importer takes and gives, so that the commands and the admin's upload can run any of them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from django.db import transaction
 
+from fraud.core.progress import Step, silent_step
 from shop.files.batches import batched
 
 BATCH = 900  # rows in one statement
 
 T = TypeVar("T")
-Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,7 @@ class Options:
     date_order: str | None = None
     mapping: dict[str, str] = field(default_factory=dict)  # Candor's name for a column: the file's
     download_pictures: bool = False
-    # Opens a named stage of progress. Call what it yields with (done, total).
-    step: Step = lambda description: nullcontext(lambda done, total: None)
+    step: Step = silent_step
 
 
 @dataclass

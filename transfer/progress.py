@@ -5,7 +5,7 @@ there is no Redis and so only one machine.
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -15,7 +15,7 @@ from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
-from transfer.importing import Step
+from fraud.core.progress import Advance, Step
 
 EVERY, LASTS = 1, 120  # seconds
 
@@ -36,7 +36,7 @@ def reporting(upload_id: int) -> Iterator[Step]:
                 store.set(str(upload_id), dict(now))
 
     @contextmanager
-    def step(description: str) -> Iterator[Callable[[int, int], None]]:
+    def step(description: str) -> Iterator[Advance]:
         now.update(stage=description, percent=None)
         yield lambda done, total: now.update(percent=100 * done // max(total, 1))
 

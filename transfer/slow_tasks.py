@@ -7,9 +7,10 @@ from typing import Any
 
 from celery import shared_task
 
+from fraud.core.progress import Step
 from shop.files.sheets import BadFile, ending_of
 from transfer import jobs
-from transfer.importing import Options, Step
+from transfer.importing import Options
 from transfer.models import Upload
 from transfer.orders import import_orders
 from transfer.products import import_products

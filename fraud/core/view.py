@@ -1,6 +1,5 @@
 """What the reviews being scored can see of a history, and the notions that several features share."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from fraud.core.arrays import DAY, Array, Measurements
 from fraud.core.history import History
+from fraud.core.progress import Advance, silent_advance
 from fraud.core.text.copies import Copies, find_copies
 from fraud.core.text.reading import read
 from fraud.core.text.taught import Taught
@@ -25,7 +25,7 @@ class View:
     rows: Array
     at_posting: bool = False
     taught: Taught = field(default_factory=Taught)
-    on_texts_read: Callable[[int, int], None] = lambda done, total: None
+    on_texts_read: Advance = silent_advance
 
     @classmethod
     def whole(cls, history: History, **options: Any) -> "View":

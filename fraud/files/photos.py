@@ -1,6 +1,6 @@
 """A spreadsheet of listing photos: `file`, `seller_id` and, optionally, `label`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from PIL import Image
 
 from fraud.core.photos.encoder import as_seen
+from fraud.core.progress import Advance
 from fraud.files.cells import one_of
 from shop.files.batches import batched
 from shop.files.sheets import BadFile, Sheet, read_sheet
@@ -34,7 +35,7 @@ class PhotoFile:
                 yield [picture for picture in pool.map(self._picture, rows) if picture]
         self.sheet.refuse_if_faulty()
 
-    def check(self, on_progress: Callable[[int, int], None]) -> None:
+    def check(self, on_progress: Advance) -> None:
         """Decoding is quick beside encoding, so every broken picture can be named before the long work."""
         for batch, _ in enumerate(self.pictures()):
             on_progress(batch * BATCH, len(self.sheet))

@@ -1,7 +1,7 @@
 """What the commands that read and write files share: progress, options and errors."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,13 +10,14 @@ from django.core.management.base import OutputWrapper
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TimeElapsedColumn
 
+from fraud.core.progress import Advance
 from fraud.files.reviews import ReviewFile, read_reviews
 from shop.files.dates import DATE_ORDERS
 from shop.files.sheets import BadFile
 
 
 @contextmanager
-def step(stream: OutputWrapper, description: str) -> Iterator[Callable[[int, int], None]]:
+def step(stream: OutputWrapper, description: str) -> Iterator[Advance]:
     """A line of progress. Call what it yields with (done, total) to fill its bar."""
     columns = SpinnerColumn(), "{task.description:<28}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(file=stream._out), refresh_per_second=4) as progress:

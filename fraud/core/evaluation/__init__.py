@@ -1,7 +1,5 @@
 """The shop's model against others, on one split of a labelled history."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from fraud.core.evaluation import baselines, bayes
@@ -11,11 +9,10 @@ from fraud.core.evaluation.trial import Trial
 from fraud.core.evaluation.worth import Worth, worth_of_features
 from fraud.core.fitting import fit
 from fraud.core.history import History
+from fraud.core.progress import Step, silent_step
 from fraud.core.shipping import shipped_model
 
 __all__ = ["CannotEvaluate", "Evaluation", "evaluate", "split_of"]
-
-Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ def evaluate(
     threshold: float,
     at_posting: bool = False,
     seed: int = 0,
-    step: Step = lambda description: nullcontext(lambda done, total: None),
+    step: Step = silent_step,
 ) -> Evaluation:
     with step(f"Measuring {len(history):,} reviews") as advance:
         trial = Trial.of(history, split, at_posting=at_posting, seed=seed, advance=advance)

@@ -1,6 +1,5 @@
 """What the models are shown. No test label is in it, so none of them can read one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from fraud.core.groups import find_groups, with_groups
 from fraud.core.history import History
 from fraud.core.learning import with_wording_taught
 from fraud.core.naive_bayes import Labelled
+from fraud.core.progress import Advance
 from fraud.core.text.taught import Taught
 from fraud.core.view import View
 
@@ -30,9 +30,7 @@ class Trial:
     seed: int
 
     @classmethod
-    def of(
-        cls, history: History, split: Split, *, at_posting: bool, seed: int, advance: Callable[[int, int], None]
-    ) -> "Trial":
+    def of(cls, history: History, split: Split, *, at_posting: bool, seed: int, advance: Advance) -> "Trial":
         taught = np.where(split.train, history.label, np.nan)
         history = replace(history, label=np.full(len(history), np.nan))
         if not at_posting:

@@ -1,6 +1,6 @@
 """What each feature adds to the weighted Naive Bayes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from fraud.core.evaluation.trial import Trial, sample
 from fraud.core.features import FEATURES
 from fraud.core.fitting import fit
 from fraud.core.naive_bayes import Model
+from fraud.core.progress import Advance
 
 MOST_ROWS = 50_000  # each feature costs two fits
 
@@ -30,7 +31,7 @@ class Worth:
     silent: list[str]  # features that say the same of every test row
 
 
-def worth_of_features(trial: Trial, learned: Model, fake: Array, advance: Callable[[int, int], None]) -> Worth:
+def worth_of_features(trial: Trial, learned: Model, fake: Array, advance: Advance) -> Worth:
     train, test = trial.informed.train, trial.informed.test
     train = train.where(sample(train, MOST_ROWS, trial.seed))
     varying = [name for name, table in learned.tables.items() if np.ptp(table.cells(test))]

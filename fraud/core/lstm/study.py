@@ -1,7 +1,5 @@
 """Train the LSTM and a bag-of-words baseline on the same rows, and test both on the rest."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -17,9 +15,8 @@ from fraud.core.lstm.network import Network
 from fraud.core.lstm.splits import Corpus, Round
 from fraud.core.lstm.tokens import Tokens
 from fraud.core.lstm.training import train
+from fraud.core.progress import Step
 from fraud.core.text.words import WORD, Text
-
-Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
 @dataclass(frozen=True)

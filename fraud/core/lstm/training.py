@@ -1,6 +1,6 @@
 """Training with Adam, stopping early and keeping the best checkpoint."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ from fraud.core.lstm.leanings import leanings_of
 from fraud.core.lstm.network import Network
 from fraud.core.lstm.pretrained import word_vectors
 from fraud.core.lstm.tokens import Tokens, vocabulary_of
+from fraud.core.progress import Advance
 
 PARTS = 6  # of the training rows, each read with the leanings of the others
 
@@ -43,7 +44,7 @@ def train(
     validation: Array,
     *,
     seed: int,
-    on_epoch: Callable[[int, int], None],
+    on_epoch: Advance,
 ) -> Trained:
     """`training` and `validation` are row numbers. No other row is looked at."""
     torch.manual_seed(seed)

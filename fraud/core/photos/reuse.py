@@ -1,12 +1,13 @@
 """Photos that two sellers share. Vectors propose pairs, and lining up their thumbnails decides."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from fraud.core.photos.alignment import agreement
 from fraud.core.photos.codes import thumbnail_in, unit, vectors_in
 from fraud.core.photos.profiles import owners_of
+from fraud.core.progress import Advance, silent_advance
 
 MOST_MISSES, MOST_MATCHES = 3, 50  # other sellers' photos are tried, nearest first, until either is reached
 NEAR = 0.65  # the least cosine worth a look
@@ -18,7 +19,7 @@ def reused(
     codes: Sequence[bytes],
     sellers: Sequence[Hashable],
     only: Iterable[int] | None = None,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_progress: Advance = silent_advance,
 ) -> list[tuple[int, int, float]]:
     """Each (photo, another seller's photo, strength up to 1) once, as indexes. The first is among `only`."""
     if len(set(sellers)) < 2:

@@ -1,10 +1,9 @@
 """Runs every detector over a history's texts."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from fraud.core.arrays import Array, Measurements
+from fraud.core.progress import Advance
 from fraud.core.text import adverts, cues, gibberish, machine, usefulness
 from fraud.core.text.copies import shingles
 from fraud.core.text.words import Text
@@ -13,7 +12,7 @@ DETECTORS = [module.DETECTOR for module in (cues, adverts, gibberish, machine, u
 _BATCH = 500
 
 
-def read(texts: Array, rows: Array, advance: Callable[[int, int], None]) -> tuple[Measurements, list[Array]]:
+def read(texts: Array, rows: Array, advance: Advance) -> tuple[Measurements, list[Array]]:
     """Measure the texts of `rows`, and shingle every text. Only a batch is ever split into words at once."""
     present, wanted = np.flatnonzero(texts != None), set(rows.tolist())  # noqa: E711 (elementwise)
     sets = [shingles(Text(""))] * len(texts)
