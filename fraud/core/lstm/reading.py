@@ -8,7 +8,7 @@ from scipy.special import expit
 from fraud.core.arrays import Array
 from fraud.core.lstm.network import Network
 from fraud.core.lstm.tokens import Tokens
-from fraud.core.text.highlights import FAINTEST, MOST
+from fraud.core.text.highlights import most_telling
 from fraud.core.text.wording import SHORTEST
 from fraud.core.text.words import Text
 
@@ -36,11 +36,5 @@ def reading(network: Network, raw: str) -> dict[str, Any] | None:
         return None
     text = Text(raw)
     tokens = Tokens.of(text)
-    shares = network.explain(tokens)
-    telling = [token for token in np.argsort(-abs(shares), kind="stable")[:MOST] if abs(shares[token]) >= FAINTEST]
-    highlights = [
-        (int(text.origins[start]), int(text.origins[end - 1]) + 1, round(float(shares[token]), 2))
-        for token in sorted(telling)
-        for start, end in [tokens.spans[token]]
-    ]
+    highlights = most_telling(text, tokens.spans, network.explain(tokens))
     return {"probability": float(expit(score)), "highlights": highlights}
