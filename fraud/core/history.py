@@ -70,6 +70,11 @@ class History:
         return len(self.source)
 
 
+def side_of(stars: Array) -> Array:
+    """-1 for a complaint, 0 for three stars, 1 for praise."""
+    return np.sign(stars - 3)
+
+
 def _typed(name: str, values: Any, size: int) -> Array:
     if name not in KEYS + WORDS:
         return np.full(size, np.nan) if values is None else np.asarray(values, dtype=float)

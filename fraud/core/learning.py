@@ -14,11 +14,11 @@ from fraud.core.text.taught import Taught, teach_wording
 
 SLIPS = 0.05  # the share of moderators' decisions taken to be mistakes
 FEWEST = 10  # of each label, on each side of the split
-HELD_OUT = 7, 2  # two authors in seven, always the same ones; seven shares no factor with the number of folds
+HELD_OUT, OF_EVERY = 2, 7  # authors, always the same ones; seven shares no factor with the number of folds
 
 
 @dataclass(frozen=True)
-class Trial:
+class Record:
     """A model's record on held-out decisions, each weighted for how it came to be made."""
 
     loss: float
@@ -28,8 +28,8 @@ class Trial:
 @dataclass(frozen=True)
 class Refit:
     model: Model
-    new: Trial
-    current: Trial
+    new: Record
+    current: Record
 
     @property
     def no_worse(self) -> bool:
@@ -59,23 +59,23 @@ def refit(
     lstm: Callable[[Array], Array] | None = None,
 ) -> Refit | None:
     """None while there are too few decisions to fit on and to judge by. The LSTM is used only if it helps."""
-    held_out = labelled.author % HELD_OUT[0] < HELD_OUT[1]
+    held_out = labelled.author % OF_EVERY < HELD_OUT
     train, test = labelled.where(~held_out), labelled.where(held_out)
     if _too_few(train, test):
         return None
 
-    def trial(rival: Model) -> Trial:
-        return _trial(rival.counted(train), test, texts[held_out], threshold)
+    def record_of(rival: Model) -> Record:
+        return _record(rival.counted(train), test, texts[held_out], threshold)
 
     # Always from the shipped model, so that one bad refit is not the next one's starting point.
     taught, out_of_fold = _taught(shipped.taught, train, texts[~held_out])
     model = _fitted(shipped, taught, out_of_fold, np.full(len(train), np.nan))
-    result = Refit(model, trial(model), trial(current))
+    result = Refit(model, record_of(model), record_of(current))
     if lstm:
         scores = lstm(texts)
         if not _too_few(*(labelled.where(side & ~np.isnan(scores)) for side in (held_out, ~held_out))):
             model = _fitted(shipped, replace(taught, lstm=lstm), out_of_fold, scores[~held_out])
-            if (helped := trial(model)).loss < result.new.loss and helped.mistakes <= result.new.mistakes:
+            if (helped := record_of(model)).loss < result.new.loss and helped.mistakes <= result.new.mistakes:
                 return Refit(model, helped, result.current)
     return result
 
@@ -105,11 +105,11 @@ def _with_wording(labelled: Labelled, scores: Array) -> Labelled:
     return replace(labelled, measurements=labelled.measurements | {"wording_score": scores})
 
 
-def _trial(model: Model, test: Labelled, texts: Array, threshold: float) -> Trial:
+def _record(model: Model, test: Labelled, texts: Array, threshold: float) -> Record:
     test = replace(test, measurements=test.measurements | model.taught.scores(texts))
     chance = expit(model.log_odds(test.measurements))
     likelihood = SLIPS + (1 - 2 * SLIPS) * np.where(test.fake, chance, 1 - chance)
-    return Trial(
+    return Record(
         loss=float(np.average(-np.log(likelihood), weights=test.weight)),
         mistakes=float(np.average((chance >= threshold) != test.fake, weights=test.weight)),
     )

@@ -36,9 +36,8 @@ class Labelled:
         """The labelled rows of a history that has been measured whole."""
         rows = np.arange(len(history))
         author = np.where(history.reviewer >= 0, history.reviewer, rows)
-        labelled = cls(measurements, (history.label == 1).astype(int), np.ones(len(rows)), author).where(
-            history.label >= 0
-        )
+        fake = (history.label == 1).astype(int)
+        labelled = cls(measurements, fake, np.ones(len(rows)), author).where(history.label >= 0)
         # Numbered as they appear, so that unlabelled rows cannot change how the labels are split.
         return replace(labelled, author=pd.factorize(labelled.author)[0])
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fraud.core.arrays import DAY, Array, Measurements
-from fraud.core.history import History
+from fraud.core.history import History, side_of
 from fraud.core.progress import Advance, silent_advance
 from fraud.core.text.copies import Copies, find_copies
 from fraud.core.text.reading import read
@@ -65,8 +65,7 @@ class View:
 
     @cached_property
     def side(self) -> Array:
-        """-1 for a complaint, 0 for three stars, 1 for praise."""
-        return np.sign(self.history.stars - 3)
+        return side_of(self.history.stars)
 
     @cached_property
     def account_age(self) -> Array:

@@ -10,7 +10,7 @@ from scipy.special import kl_div
 
 from fraud.core.arrays import DAY, Array
 from fraud.core.groups.found import Links, combined
-from fraud.core.history import History
+from fraud.core.history import History, side_of
 from fraud.core.windows import Window
 
 PERIOD = 30 * DAY
@@ -33,7 +33,7 @@ def lockstep(history: History, rows: Array) -> Links:
         return Window.along(keys, at, everything, reach=len(at)).within(PERIOD)
 
     pair = combined(low, high)
-    side = np.sign(history.stars[first] - 3) + np.sign(history.stars[second] - 3)
+    side = side_of(history.stars[first]) + side_of(history.stars[second])
     same = around(combined(pair, side.astype(int) + 2))
     together, in_all = same.count() + 1, around(pair).count() + 1
     suspects = np.flatnonzero((abs(side) != 1) & (together >= FEWEST) & (together >= UNANIMITY * in_all))

@@ -9,7 +9,7 @@ from scipy.special import kl_div
 
 from fraud.core.arrays import DAY, Array
 from fraud.core.groups.found import Links, combined
-from fraud.core.history import History
+from fraud.core.history import History, side_of
 from fraud.core.windows import Window
 
 JOB = 14 * DAY
@@ -24,7 +24,7 @@ def partners(history: History, rows: Array) -> Links:
     written = np.bincount(history.reviewer[rows], minlength=len(history))
     rows = rows[written[history.reviewer[rows]] >= MEETINGS]
     author, at = history.reviewer[rows], history.at[rows]
-    stand = combined(history.product[rows], np.sign(history.stars[rows] - 3).astype(int) + 1)
+    stand = combined(history.product[rows], side_of(history.stars[rows]).astype(int) + 1)
     near = Window.along(stand, at, np.arange(len(rows)), reach=NEIGHBOURS).within(JOB)
     first, second = near.after.pairs()
     ends = np.where(author[first] < author[second], [first, second], [second, first])

@@ -7,7 +7,7 @@ from fraud.core.features.terms import some, span
 from fraud.core.groups.found import Found, Links, combined, components, split_by
 from fraud.core.groups.lockstep import FEWEST, PERIOD, lockstep
 from fraud.core.groups.partners import partners
-from fraud.core.history import History
+from fraud.core.history import History, side_of
 from fraud.core.windows import Window
 
 HOUSEHOLD = 4  # accounts that may share everything and mean nothing by it
@@ -73,7 +73,7 @@ def _acting_together(history: History, rows: Array, circles: Array, *, fewest: i
     rows, circles = rows[circles >= 0], circles[circles >= 0]
     one_each = np.unique(combined(circles, history.reviewer[rows]), return_index=True)[1]
     accounts = np.bincount(circles[one_each])[circles]
-    stand = combined(circles, history.product[rows], np.sign(history.stars[rows] - 3).astype(int) + 1)
+    stand = combined(circles, history.product[rows], side_of(history.stars[rows]).astype(int) + 1)
     window = Window.along(stand, history.at[rows], np.arange(len(rows)), reach=len(rows)).within(PERIOD)
     together = (accounts >= fewest) & (window.count() + 1 >= np.maximum(fewest - 1, accounts / 2))
     previous = window.nearest(1).first(np.arange(len(rows))).astype(int)

@@ -76,6 +76,8 @@ class Corpus:
         return [rows[part] for _, part in splitter.split(rows, self.fake[rows], self.group[rows])]
 
     def _round(self, training: Array, validation: Array, test: Array) -> Round:
-        if any(len(set(self.fake[rows])) < 2 for rows in (training, validation, *([test] * (self.fold is None)))):
+        # A fold that the file names may hold one label.
+        drawn = [training, validation, test] if self.fold is None else [training, validation]
+        if any(len(set(self.fake[rows])) < 2 for rows in drawn):
             raise CannotTrain("a few authors wrote most reviews of one label, so no split has both labels throughout.")
         return Round(training, validation, test)

@@ -32,10 +32,8 @@ class Transitions:
 
     def path(self, tagged: Tagged) -> Array:
         """The state of each token. An unknown one gets the last row and column, which hold zeros."""
-        places, codes = (
-            self._places,
-            zip(word_codes(tagged.tokens).tolist(), _tag_codes(tagged.tags).tolist(), strict=True),
-        )
+        places = self._places
+        codes = zip(word_codes(tagged.tokens).tolist(), _tag_codes(tagged.tags).tolist(), strict=True)
         return np.array([places.get(word, places.get(tag, -1)) for word, tag in codes])
 
     def common(self, tagged: Tagged) -> Array:
