@@ -115,7 +115,9 @@ def _sale(rows: list[Row], notes: dict[str, list[str]]) -> Sale:
 
 
 def _order(row: Row) -> Order:
-    total, subtotal, shipping, tax, discount = (row.amount(name) or Decimal(0) for name in AMOUNTS[:5])
+    total, subtotal, shipping, tax, discount = (
+        row.amount(name) or Decimal(0) for name in ("total", "subtotal", "shipping", "taxes", "discount_amount")
+    )
     if not re.fullmatch("[A-Z]{3}", currency := row["currency"].upper() or settings.CURRENCY):
         row.complain("currency", "is not a code such as EUR")
     to = "shipping" if row["shipping_name"] or row["shipping_city"] else "billing"
@@ -164,9 +166,8 @@ def _refunds(row: Row, order: Order, in_full: bool, last_date: datetime) -> list
         return [Refund(order=order, amount=amount(money), refunded_at=date(day)) for money, _, day in pairs]
 
     total = row.amount("refunded_amount") or (order.total if in_full else 0)
-    return row.parsed("refunds", listed) or (
-        [Refund(order=order, amount=total, refunded_at=last_date)] if total else []
-    )
+    undated = [Refund(order=order, amount=total, refunded_at=last_date)] if total else []
+    return row.parsed("refunds", listed) or undated
 
 
 @cache

@@ -41,12 +41,12 @@ class MomentOrNever(Moment):
         return NEVER if value == NEVER else super().to_internal_value(value)
 
 
-def _known(kind: Any, **options: Any) -> Any:
+def _optional(kind: Any, **options: Any) -> Any:
     return kind(required=False, allow_null=True, **options)
 
 
 def _words(max_length: int | None = 500, **options: Any) -> Any:
-    return _known(serializers.CharField, allow_blank=True, max_length=max_length, **options)
+    return _optional(serializers.CharField, allow_blank=True, max_length=max_length, **options)
 
 
 class ReviewToScore(serializers.Serializer):
@@ -54,18 +54,18 @@ class ReviewToScore(serializers.Serializer):
 
     review_id = _words(200, help_text="Sending an id again replaces that review. Without one, an id is made for you.")
     reviewer_id, product_id, seller_id = _words(source="reviewer"), _words(source="product"), _words(source="seller")
-    rating = _known(serializers.IntegerField, source="stars", min_value=1, max_value=5)
+    rating = _optional(serializers.IntegerField, source="stars", min_value=1, max_value=5)
     title, text, product_text = _words(None), _words(None), _words(None)
-    created_at, text_written_at = _known(Moment, source="at"), _known(Moment, source="written_at")
-    verified_purchase = _known(serializers.BooleanField, source="paid")
-    ordered_at, refunded_at = _known(Moment), _known(Moment)
-    account_created_at = _known(Moment, source="opened_at")
-    email_confirmed_at = _known(MomentOrNever, source="confirmed_at")
-    name_changed_at = _known(serializers.ListField, source="renamed_at", child=Moment(), max_length=100)
+    created_at, text_written_at = _optional(Moment, source="at"), _optional(Moment, source="written_at")
+    verified_purchase = _optional(serializers.BooleanField, source="paid")
+    ordered_at, refunded_at = _optional(Moment), _optional(Moment)
+    account_created_at = _optional(Moment, source="opened_at")
+    email_confirmed_at = _optional(MomentOrNever, source="confirmed_at")
+    name_changed_at = _optional(serializers.ListField, source="renamed_at", child=Moment(), max_length=100)
     ip, network, device, address = _words(), _words(), _words(), _words()
     location, delivery_country, category = _words(), _words(), _words()
-    interests = _known(serializers.ListField, child=serializers.CharField(max_length=500), max_length=100)
-    category_orders = _known(serializers.IntegerField, min_value=0, max_value=10**9)
+    interests = _optional(serializers.ListField, child=serializers.CharField(max_length=500), max_length=100)
+    category_orders = _optional(serializers.IntegerField, min_value=0, max_value=10**9)
 
     def validate_ip(self, ip: str | None) -> str | None:
         try:

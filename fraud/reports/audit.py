@@ -10,7 +10,7 @@ import pandas as pd
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
-from fraud.core.arrays import Array
+from fraud.core.arrays import DAY, HOUR, MINUTE, Array
 from fraud.core.groups.found import Found
 from fraud.core.history import History
 from fraud.models import DEFAULT_THRESHOLD
@@ -18,7 +18,7 @@ from fraud.reports.charts import Axis, Line, line_chart
 
 MOST_PRODUCTS, MOST_CAMPAIGNS, MOST_REVIEWS = 500, 12, 50
 MOST_LETTERS, MOST_NAMES, POINTS = 500, 4, 120
-UNITS = {"Days": 86_400, "Hours": 3_600, "Minutes": 60}
+UNITS = {"Days": DAY, "Hours": HOUR, "Minutes": MINUTE}
 
 
 @dataclass(frozen=True)

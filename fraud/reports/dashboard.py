@@ -44,7 +44,8 @@ class Misses:
 def backlog() -> Row:
     now, waiting = timezone.now(), Review.objects.filter(queue__in=Queue.values)
     older = {
-        f"h{h}": Count("pk", filter=Q(queued_at__lt=now - timedelta(hours=h)) if h else None) for h in AGES.values()
+        f"over_{hours}": Count("pk", filter=Q(queued_at__lt=now - timedelta(hours=hours)) if hours else None)
+        for hours in AGES.values()
     }
     totals = waiting.aggregate(oldest=Min("queued_at"), **older)
     counts = [*(totals[name] for name in older), 0]

@@ -9,7 +9,12 @@ from fraud.reports.charts import Axis, Line, line_chart
 
 MODELS = {"lstm": "LSTM", "baseline": "TF-IDF baseline"}
 RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
-CURVES = {"training_loss": "Training loss", "loss": "Validation loss", "accuracy": "Validation accuracy"}
+CURVES = {
+    "training_loss": "Training loss",
+    "loss": "Validation loss",
+    "accuracy": "Validation accuracy",
+    "f1": "Validation F1",
+}
 
 
 def summary(report: dict[str, Any]) -> str:
@@ -34,7 +39,7 @@ def as_html(report: dict[str, Any]) -> str:
         "summary": summary(report),
         "scores": scores(report),
         "confusions": [_confusion(name, report[model]["confusion_matrix"]) for model, name in MODELS.items()],
-        "charts": [_curves(report["rounds"], *curve) for curve in (CURVES | {"f1": "Validation F1"}).items()],
+        "charts": [_curves(report["rounds"], *curve) for curve in CURVES.items()],
     }
     return render_to_string("fraud/reports/lstm.html", context)
 

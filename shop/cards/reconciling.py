@@ -51,11 +51,8 @@ def cancel_unpaid(*, order: Order) -> None:
 
 @transaction.atomic
 def pay_unpaid(*, order: Order, reference: str = "") -> None:
-    if (
-        locked := Order.objects.filter(pk=order.pk, status=Order.Status.AWAITING_PAYMENT)
-        .select_for_update(no_key=True)
-        .first()
-    ):
+    unpaid = Order.objects.filter(pk=order.pk, status=Order.Status.AWAITING_PAYMENT)
+    if locked := unpaid.select_for_update(no_key=True).first():
         mark_paid(order=locked, reference=reference)
 
 

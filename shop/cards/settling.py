@@ -16,10 +16,8 @@ WATCH_CANCELLED = 2 * TIME_TO_PAY + timedelta(minutes=15)
 
 
 def settle_orders() -> None:
-    cards, now = (
-        Order.objects.filter(payment_method=PaymentMethod.CARD, imported_id="").order_by("placed_at"),
-        timezone.now(),
-    )
+    now = timezone.now()
+    cards = Order.objects.filter(payment_method=PaymentMethod.CARD, imported_id="").order_by("placed_at")
     unpaid = cards.filter(status=Order.Status.AWAITING_PAYMENT)
     for order in unpaid.filter(card_session="", placed_at__lt=now - TIME_TO_PAY):
         cancel_unpaid(order=order)
