@@ -1,3 +1,5 @@
+"""The types and the units of time, in seconds, that the whole core uses."""
+
 from typing import Any
 
 from numpy.typing import NDArray

@@ -1,3 +1,5 @@
+"""Where Stripe sends its events, and where it sends the customer back."""
+
 from contextlib import suppress
 
 from django.conf import settings

@@ -1,1 +1,1 @@
-"""Reads spreadsheets, however they were saved. It needs pandas, so only commands and workers import it."""
+"""Reads spreadsheets, however they were saved. `sheets` needs pandas, so only commands and workers import it."""

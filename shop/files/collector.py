@@ -1,3 +1,5 @@
+"""Keeps Python's garbage collector out of the way of large files."""
+
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,3 +1,5 @@
+"""The author's account: its age, its email, its changes of name and the accounts opened with it."""
+
 import numpy as np
 
 from fraud.core.arrays import DAY, HOUR, Array, Measurements

@@ -1,3 +1,5 @@
+"""A rush of like reviews on the product, and how new the product and its reviewers are."""
+
 import numpy as np
 from scipy.special import rel_entr
 

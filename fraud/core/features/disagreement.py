@@ -1,3 +1,5 @@
+"""The stars, against the product's other ratings and against the review's own words."""
+
 from fraud.core.arrays import Measurements
 from fraud.core.features.terms import Feature, Judgement, Term
 from fraud.core.view import View

@@ -1,3 +1,5 @@
+"""How the author rates, across all their reviews in sight."""
+
 import numpy as np
 
 from fraud.core.arrays import Array, Measurements

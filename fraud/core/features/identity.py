@@ -1,3 +1,5 @@
+"""The network, device and address that the author shares with other reviewers."""
+
 import numpy as np
 
 from fraud.core.arrays import DAY, Array, Measurements

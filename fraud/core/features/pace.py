@@ -1,3 +1,5 @@
+"""How often and when the author reviews."""
+
 import numpy as np
 
 from fraud.core.arrays import DAY, HOUR, Measurements

@@ -1,3 +1,5 @@
+"""The review's part in the rings and bursts that `fraud.core.groups` found."""
+
 import numpy as np
 
 from fraud.core.arrays import Measurements

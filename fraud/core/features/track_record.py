@@ -1,3 +1,5 @@
+"""What moderators have decided about the author's other reviews and the product's."""
+
 import numpy as np
 
 from fraud.core.arrays import DAY, Array, Measurements

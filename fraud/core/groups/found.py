@@ -1,3 +1,5 @@
+"""A group as it is found, and the array operations that the searches share."""
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""How a reader of texts is declared. `reading.py` lists them."""
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
