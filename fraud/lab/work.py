@@ -1,27 +1,25 @@
 """The lab's work, which pages ask of a worker: judging a text by itself, and reading an uploaded set."""
 
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.utils.text import slugify
 
 from fraud.core.features import adverts, copies, gibberish, machine, measure, wording
 from fraud.core.history import History
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
+from fraud.files.cells import parse_label, parse_stars, parsed_column
 from fraud.files.layouts import read_layout
-from fraud.files.reviews import PARSED, unless_absent
 from fraud.lab.corpus import MOST_ROWS
 from fraud.learning import live_model
 from fraud.models import Policy
 from fraud.models.lab import Corpus, CorpusReview
 from reviews.models.reviews import MAX_TEXT, whole_text
-from shop.files.sheets import BadFile
+from shop.files.sheets import BadFile, ending_of
 
 TEXT_FEATURES = {module.FEATURE.name for module in (wording, adverts, gibberish, machine)}
 
@@ -66,8 +64,7 @@ def read_corpus(corpus_id: int) -> None:
 
 def _reviews_in(corpus: Corpus) -> list[CorpusReview]:
     with TemporaryDirectory() as folder:
-        # Readers tell a format by the ending of the name, so that much of it is kept.
-        path = Path(folder, ".".join(["set", *(slugify(ending)[:8] for ending in Path(corpus.name).suffixes[-2:])]))
+        path = Path(folder, f"set{ending_of(corpus.name)}")
         path.write_bytes(corpus.content or b"")
         _, sheet = read_layout(path, ["title", "text", "rating", "label"], most_rows=MOST_ROWS)
     if "text" not in sheet.columns:
@@ -75,10 +72,7 @@ def _reviews_in(corpus: Corpus) -> list[CorpusReview]:
     titles, texts = sheet.first_of("title"), sheet.columns["text"]
     too_long = np.array([len(whole_text(*parts)) > MAX_TEXT for parts in zip(titles, texts, strict=True)], dtype=bool)
     sheet.complain("text", too_long, f"is longer than {MAX_TEXT:,} characters")
-    stars, labels = (
-        sheet.convert(name, partial(unless_absent, PARSED[name][1])) if name in sheet.columns else [None] * len(sheet)
-        for name in ("rating", "label")
-    )
+    stars, labels = parsed_column(sheet, "rating", parse_stars), parsed_column(sheet, "label", parse_label)
     sheet.refuse_if_faulty()
     if not len(sheet):
         raise BadFile("the file has a header and no reviews")
