@@ -13,13 +13,12 @@ from fraud.core.groups import find_groups, with_groups
 from fraud.core.history import History
 from fraud.core.naive_bayes import Labelled, Model
 from fraud.core.shipping import shipped_model
-from fraud.core.text.copies import band_keys, shingles
-from fraud.core.text.words import Text
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
 from fraud.learning import MOST_LABELS
 from fraud.models import DEFAULT_THRESHOLD, Client, ClientFingerprint, ClientReview
 from fraud.models.clients import KEYS
+from fraud.scoring.fingerprints import keys_of
 from fraud.scoring.neighbours import copy_candidate_ids, neighbour_ids
 
 
@@ -83,7 +82,7 @@ def _index_texts(client: Client, reviews: list[ClientReview]) -> list[list[Clien
     fingerprints = [
         [ClientFingerprint(review=review, key=key ^ client.pk, written_at=review.created_at) for key in keys]
         for review in reviews
-        if len(hashes := shingles(Text(review.text))) and (keys := band_keys(hashes).tolist())
+        if (keys := keys_of(review.text))
     ]
     ClientFingerprint.objects.bulk_create(each for own in fingerprints for each in own)
     return fingerprints

@@ -15,17 +15,20 @@ from reviews.states import locked
 from shop.files.batches import batched
 
 
+def keys_of(text: str) -> list[int]:
+    """The band keys that a text is filed under; none if it is too short to judge."""
+    hashes = shingles(Text(text))
+    return band_keys(hashes).tolist() if len(hashes) else []
+
+
 @transaction.atomic
 def index_text(review_id: int) -> None:
     """Make the review's fingerprints those of its present text."""
     review = locked(review_id)
     Fingerprint.objects.filter(review=review).delete()
-    hashes = _shingles(review)
-    if len(hashes):
+    if keys := keys_of(review.whole_text):
         written_at = _first_written(review)
-        Fingerprint.objects.bulk_create(
-            Fingerprint(review=review, key=key, written_at=written_at) for key in band_keys(hashes).tolist()
-        )
+        Fingerprint.objects.bulk_create(Fingerprint(review=review, key=key, written_at=written_at) for key in keys)
 
 
 def index_new_texts(review_ids: Sequence[int]) -> None:
@@ -33,9 +36,8 @@ def index_new_texts(review_ids: Sequence[int]) -> None:
     rows = [
         (review.pk, key, written_at)
         for review in Review.objects.filter(pk__in=review_ids).only("title", "text", "created_at")
-        if len(hashes := _shingles(review))
         for written_at in [connection.ops.adapt_datetimefield_value(review.created_at)]
-        for key in band_keys(hashes).tolist()
+        for key in keys_of(review.whole_text)
     ]
     with connection.cursor() as cursor:
         for batch in batched(rows, 300):
