@@ -53,14 +53,15 @@ def label_for_client(*, client: Client, review_id: str, is_fake: bool | None) ->
     """None withdraws the label. Raises ClientReview.DoesNotExist."""
     if not client.reviews.filter(review_id=review_id).update(is_fake=is_fake):
         raise ClientReview.DoesNotExist
-    _note_feedback(client)
+    note_feedback(client)
 
 
 @transaction.atomic
 def forget_for_client(*, client: Client, review_id: str) -> None:
     client.reviews.get(review_id=review_id).delete()
-    _note_feedback(client)
+    note_feedback(client)
 
 
-def _note_feedback(client: Client) -> None:
+def note_feedback(client: Client) -> None:
+    """Tell the workers that this client's model needs counting again."""
     Client.objects.filter(pk=client.pk).update(feedback_count=F("feedback_count") + 1)

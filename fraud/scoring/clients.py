@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, OuterRef
 
+from fraud.clients import note_feedback
 from fraud.core.features import measure
 from fraud.core.groups import find_groups, with_groups
 from fraud.core.history import History
@@ -54,7 +55,7 @@ def _keep_measurements(client: Client, reviews: list[ClientReview], scores: Scor
             changed.append(review.pk)
     ClientReview.objects.bulk_update(reviews, ["measurements"])
     if client.reviews.filter(pk__in=changed, is_fake__isnull=False).exists():
-        Client.objects.filter(pk=client.pk).update(feedback_count=F("feedback_count") + 1)
+        note_feedback(client)
 
 
 def _view(client: Client, reviews: list[ClientReview]) -> View:
