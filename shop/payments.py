@@ -60,6 +60,16 @@ def record_refund(*, order: Order, amount: Decimal, reference: str = "") -> Refu
     return refund
 
 
+@transaction.atomic
+def withdraw_refund(*, order: Order, reference: str) -> None:
+    """Take back the record of a refund that never reached the customer. A repeat does nothing."""
+    lock(order)
+    if order.refunds.filter(reference=reference).delete()[0]:
+        if order.status == Order.Status.REFUNDED:
+            _move(order, Order.Status.SHIPPED if order.shipped_at else Order.Status.PAID)
+        _announce(order)
+
+
 def check_refund(*, order: Order, amount: Decimal) -> None:
     left = order.refundable
     if not left:

@@ -11,8 +11,7 @@ from shop.cards.alerts import tell_customer, tell_staff
 from shop.cards.amounts import from_minor
 from shop.cards.errors import CardError, StripeUnavailable
 from shop.models import Order
-from shop.payments import PaymentRefused, lock, record_refund
-from shop.signals import customer_history_changed
+from shop.payments import PaymentRefused, record_refund, withdraw_refund
 
 if TYPE_CHECKING:
     import stripe
@@ -25,7 +24,9 @@ def copy_refunds(*, order: Order, payment: str) -> list[stripe.Refund]:
     refunds = api.refunds_of(payment)
     for refund in refunds:
         if refund.status in FAILED:
-            _withdraw(order, refund)
+            with transaction.atomic():
+                withdraw_refund(order=order, reference=refund.id)
+                _report_failure(order, refund)
             continue
         amount = from_minor(refund.amount, refund.currency)
         try:
@@ -57,18 +58,6 @@ def give_back(*, order: Order, payment: stripe.PaymentIntent, why: str) -> None:
     body = f"A card payment of {paid} {why}, so it is being refunded in full. That can take ten working days."
     for tell in (tell_staff, tell_customer):
         tell(key=f"returned-{payment.id}", order=order, subject="the payment is being refunded", body=body)
-
-
-@transaction.atomic
-def _withdraw(order: Order, refund: stripe.Refund) -> None:
-    lock(order)
-    if order.refunds.filter(reference=refund.id).delete()[0]:
-        if order.status == Order.Status.REFUNDED:
-            order.status = Order.Status.SHIPPED if order.shipped_at else Order.Status.PAID
-            order.save(update_fields=["status"])
-        if order.customer_id:
-            customer_history_changed.send(Order, customer_id=order.customer_id)
-    _report_failure(order, refund)
 
 
 def _report_failure(order: Order, refund: stripe.Refund) -> None:
