@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
 
-from fraud.admin.screens import Screen, offer_undo
+from fraud.admin.screens import Screen, offer_undo, page_number
 from fraud.models import Group
 from fraud.reports.campaign import LINKS, draw_campaign
 from reviews.models import Decision, Reason, Review, State
@@ -34,8 +34,7 @@ class Campaigns(Screen[Group]):
 
     def campaigns(self, request: HttpRequest) -> HttpResponse:
         self.moderator(request)
-        number = request.GET.get("page", "")
-        page = max(1, int(number[:6])) if number.isdecimal() else 1
+        page = page_number(request)
         newest = Group.objects.filter(within=None).order_by("-last_review_at").values_list("pk", flat=True)
         is_open, start, end = Group.open_ids(), (page - 1) * PAGE, page * PAGE
         ids = [*newest.filter(pk__in=is_open)[: end + 1], *newest.exclude(pk__in=is_open)[: end + 1]]

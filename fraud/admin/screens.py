@@ -33,6 +33,12 @@ class Screen(admin.ModelAdmin[M]):
         return render(request, template, self.admin_site.each_context(request) | {"queues": queue_counts()} | context)
 
 
+def page_number(request: HttpRequest) -> int:
+    """The page that fraud/pager.html asked for, or the first."""
+    number = request.GET.get("page", "")
+    return max(1, int(number[:6])) if number.isdecimal() else 1
+
+
 def offer_undo(request: HttpRequest, text: str, *, batch: UUID) -> None:
     """A success message. fraud/base.html gives it a button that undoes the batch and returns to this address."""
     messages.success(request, text, extra_tags=f"undo {batch} {request.get_full_path()}")

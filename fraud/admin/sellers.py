@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from fraud.admin.queues import MOST_COUNTED
-from fraud.admin.screens import Screen
+from fraud.admin.screens import Screen, page_number
 from fraud.deep import HOW_TO_INSTALL, has_deep
 from fraud.models.sellers import Photo, PhotoCheck, PhotoMatch, SellerCase, SellerDecision
 from fraud.sellers.cases import case_of, decide_seller, stamp_of
@@ -36,8 +36,7 @@ class Sellers(Screen[SellerCase]):
 
     def queue(self, request: HttpRequest) -> HttpResponse:
         self.moderator(request)
-        number, shown = request.GET.get("page", ""), request.GET.get("list", "")
-        page = max(1, int(number[:6])) if number.isdecimal() else 1
+        page, shown = page_number(request), request.GET.get("list", "")
         waiting = SellerCase.objects.filter(is_queued=True).select_related("seller", "resembles")
         strongest = (F("resembles").desc(nulls_last=True), "-reused_photos", F("probability").desc(nulls_last=True))
         shown = shown if shown in LISTS else "waiting"
