@@ -16,6 +16,7 @@ from api.paging import Paging, page, page_shape
 from api.parsing import body_of, id_field, query_of
 from api.views.verdicts import Explained
 from fraud.admin.queues import EVERYTHING, QueueFilter
+from fraud.models.verdicts import current_verdict
 from reviews.models import Appeal, Decision, Queue, Reason, Review, State
 from reviews.moderation import MOST_AT_ONCE, Action, decide_reviews, undo_decisions
 
@@ -30,8 +31,7 @@ class Score(Explained):
     fake_probability = serializers.FloatField(source="probability")
 
     def get_attribute(self, review: Review) -> Any:
-        scored = hasattr(review, "assessment") and review.assessment.verdict.revision == review.revision
-        return review.assessment.verdict if scored else None
+        return current_verdict(review)
 
 
 class Case(serializers.ModelSerializer):

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count
 
 from fraud.admin.timeline import rating_timeline
+from fraud.models.verdicts import current_verdict
 from reviews.models import Reason, Review, State
 from reviews.models.responses import MAX_MESSAGE
 
@@ -18,8 +19,7 @@ FLAG_REASONS = {"advert": Reason.SPAM, "gibberish": Reason.SPAM, "duplicate": Re
 
 
 def case_file(review: Review) -> dict[str, Any]:
-    scored = hasattr(review, "assessment") and review.assessment.verdict.revision == review.revision
-    verdict = review.assessment.verdict if scored else None
+    verdict = current_verdict(review)
     likeness = dict(verdict.copies[:LISTED] if verdict else ())
     copies = Review.objects.filter(pk__in=likeness).exclude(state=State.DELETED).select_related("author", "product")
     tally = review.reports.filter(answer=None).values_list("reason").annotate(n=Count("pk")).order_by("-n", "reason")

@@ -54,6 +54,12 @@ class Assessment(models.Model):
         return f"Assessment of review {self.review_id}"
 
 
+def current_verdict(review: Review) -> Verdict | None:
+    """The latest verdict, unless the review has been edited since. Select `assessment__verdict` with the review."""
+    scored = hasattr(review, "assessment") and review.assessment.verdict.revision == review.revision
+    return review.assessment.verdict if scored else None
+
+
 class Fingerprint(models.Model):
     """One MinHash band of a review's text. Near copies share a key."""
 
