@@ -15,6 +15,7 @@ from fraud.admin.case import CASES, case_file
 from fraud.admin.queues import EVERYTHING, QueueFilter
 from fraud.admin.screens import Screen, offer_undo
 from fraud.models import Case
+from reviews.forms import ParagraphsField
 from reviews.models import Decision, Review
 from reviews.moderation import (
     Conflict,
@@ -116,7 +117,7 @@ def _decide(request: HttpRequest, review: Review, moderator: User, form: QueueFi
 
 def _respond(request: HttpRequest, review: Review, moderator: User) -> None:
     if "reply" in request.POST:
-        text = forms.CharField(required=False).clean(request.POST["reply"]).replace("\r\n", "\n")
+        text = ParagraphsField(required=False).clean(request.POST["reply"])
         reply_to_review(review=review, moderator=moderator, text=text)
         messages.success(request, "Saved the shop's reply." if text else "The review has no reply now.")
     elif "bar" in request.POST or "unbar" in request.POST:

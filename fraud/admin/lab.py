@@ -18,6 +18,7 @@ from fraud.lab import corpus as corpora
 from fraud.models import Verdict
 from fraud.models.lab import Corpus, Lab
 from fraud.models.lstm import Lstm
+from reviews.forms import ParagraphsField
 from reviews.models.reviews import MAX_TEXT, MAX_TITLE, whole_text
 from shop.background import NoAnswer, TaskFailed, ask, enqueue
 from shop.operations.limits import MINUTE, Limit, RateLimited
@@ -45,14 +46,8 @@ SAMPLES = {
 }
 
 
-class ReviewText(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        """A browser counts a line break as one character, and sends it as two."""
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
 class TextForm(forms.Form):
-    text = ReviewText(label="Review", max_length=MAX_TITLE + 1 + MAX_TEXT, widget=forms.Textarea({"rows": 5}))
+    text = ParagraphsField(label="Review", max_length=MAX_TITLE + 1 + MAX_TEXT, widget=forms.Textarea({"rows": 5}))
 
 
 class SetForm(forms.Form):
