@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from reviews.forms import AppealForm, ReviewForm
-from reviews.middleware import with_origin
 from reviews.models import Review
 from reviews.reading import reviews_by
 from reviews.responding import appeal_review
+from reviews.views.origin import with_origin
 from reviews.writing import ReviewRefused, check_may_review, delete_review, edit_review, submit_review
 from shop.listings import LISTED, cover_of
 from shop.operations import limits
