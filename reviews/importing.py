@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from reviews.identity import address_hash
 from reviews.models import Queue, Rating, Reply, Review, Revision, State
+from reviews.states import totals_counting
 from shop.files.batches import batched
 from shop.models import Order, User
 
@@ -37,7 +38,7 @@ def add_imported_reviews(*, reviews: Sequence[Review], replies: Sequence[Reply] 
 def _count(published: Iterable[Review]) -> None:
     totals: dict[int, Counter[str]] = defaultdict(Counter)
     for review in published:
-        totals[review.product_id].update(["reviews", f"stars_{review.stars}"] if review.stars else ["reviews"])
+        totals[review.product_id].update(totals_counting(review))
     for products in batched(sorted(totals), BATCH):
         Rating.objects.bulk_create([Rating(product_id=product) for product in products], ignore_conflicts=True)
         for product in products:

@@ -14,15 +14,18 @@ def tell_held(review: Review) -> None:
 
 
 def tell_decided(review: Review, decision: Decision) -> None:
-    """An approval is news only if the review was down."""
-    if decision.is_rejection or decision.from_state in (State.HELD, State.REJECTED):
+    if _is_news(decision):
         _tell(review, f"decision {decision.pk}", delay=TIME_TO_UNDO, appealed=decision.from_queue == Queue.APPEALED)
 
 
 def tell_undone(review: Review, decision: Decision) -> None:
-    was_news = decision.is_rejection or decision.from_state in (State.HELD, State.REJECTED)
-    if was_news and not cancel_mail([f"decision {decision.pk}"]) and review.revision == decision.revision:
+    if _is_news(decision) and not cancel_mail([f"decision {decision.pk}"]) and review.revision == decision.revision:
         _tell(review, f"undo {uuid4()}", corrected=True)
+
+
+def _is_news(decision: Decision) -> bool:
+    """An approval is news only if the review was down."""
+    return decision.is_rejection or decision.from_state in (State.HELD, State.REJECTED)
 
 
 def _tell(review: Review, key: str, *, delay: timedelta = timedelta(), **context: bool) -> None:

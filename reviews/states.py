@@ -33,10 +33,14 @@ def mark_usefulness(review: Review, *, low_information: bool) -> None:
         review.save(update_fields=["is_low_information"])
 
 
+def totals_counting(review: Review) -> list[str]:
+    """The fields of its product's Rating that a published review adds one to."""
+    return ["reviews", f"stars_{review.stars}"] if review.stars else ["reviews"]
+
+
 def _count(review: Review, step: int) -> None:
-    totals = ["reviews", f"stars_{review.stars}"] if review.stars else ["reviews"]
     rating = Rating.objects.filter(pk=review.product_id)
-    change = {total: F(total) + step for total in totals}
+    change = {total: F(total) + step for total in totals_counting(review)}
     if not rating.update(**change):
         Rating.objects.get_or_create(product_id=review.product_id)
         rating.update(**change)
