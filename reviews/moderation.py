@@ -91,8 +91,10 @@ def _undo(review: Review, decision: Decision, moderator: User, batch: UUID) -> D
         move(review, review.state, queue=review.queue)  # its author has moved on, so only the label goes
     else:
         is_down = decision.from_state in (State.HELD, State.REJECTED)
-        appealed = is_down and review.appeals.filter(revision=review.revision, answer=None).exists()
-        queue = Queue.APPEALED if appealed else decision.from_queue
+        open_appeal = review.appeals.filter(revision=review.revision, answer=None)
+        if not is_down:
+            open_appeal.delete()  # what it was against is gone, and it would use up the author's one appeal
+        queue = Queue.APPEALED if is_down and open_appeal.exists() else decision.from_queue
         move(review, decision.from_state, queue=queue, queued_at=decision.from_queued_at)
     notices.tell_undone(review, decision)
     return entry

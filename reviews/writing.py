@@ -51,10 +51,9 @@ def submit_review(
     # A deleted review keeps its row, so that deleting and posting again cannot shake off a decision.
     review = Review.objects.select_for_update().filter(author=author, product=product, state=State.DELETED).first()
     review = review or Review(author=author, product=product, revision=0)
-    review.order, review.address = order, address_hash(order)
-    review.network, review.device = network_hash(ip), keyed_hash("device", device)
+    review.is_incentivised = is_incentivised
+    _note_origin(review, author, order, ip=ip, device=device)
     try:
-        review.is_incentivised, review.is_by_staff = is_incentivised, author.is_staff
         return _revise(review, stars=stars, title=title, text=text)
     except IntegrityError:
         raise ReviewRefused("You have already reviewed this product. You can edit that review.") from None
@@ -75,12 +74,9 @@ def edit_review(
     review = _own(review, author)
     if (stars, title, text, is_incentivised) == (review.stars, review.title, review.text, review.is_incentivised):
         return review
-    review.is_incentivised, review.is_by_staff = is_incentivised, review.is_by_staff or author.is_staff
-    if order := check_may_review(author=author, product=review.product):
-        review.order, review.address = order, address_hash(order)
-    # What is known is kept, so that an edit from somewhere else cannot shake off a shared network or device.
-    review.network = review.network or network_hash(ip)
-    review.device = review.device or keyed_hash("device", device)
+    order = check_may_review(author=author, product=review.product)
+    review.is_incentivised = is_incentivised
+    _note_origin(review, author, order, ip=ip, device=device)
     move(review, State.PENDING)
     return _revise(review, stars=stars, title=title, text=text)
 
@@ -104,6 +100,15 @@ def _own(review: Review, author: User) -> Review:
     if review.state == State.DELETED:
         raise ReviewRefused("This review has been deleted.")
     return review
+
+
+def _note_origin(review: Review, author: User, order: Order | None, *, ip: str, device: str) -> None:
+    """What is known is kept, so that writing again from somewhere else cannot shake off a shared network or device."""
+    if order:
+        review.order, review.address = order, address_hash(order)
+    review.is_by_staff = review.is_by_staff or author.is_staff
+    review.network = review.network or network_hash(ip)
+    review.device = review.device or keyed_hash("device", device)
 
 
 def _revise(review: Review, *, stars: int, title: str, text: str) -> Review:

@@ -12,7 +12,7 @@ from fraud.scoring.reviews import score_pending
 from reviews.models import Decision, Queue, Rating, Review, State
 from reviews.moderation import Conflict, decide_reviews, reply_to_review, set_author_barred, undo_decisions
 from reviews.responding import appeal_review, report_review, vote_on_review
-from reviews.writing import ReviewRefused, edit_review
+from reviews.writing import ReviewRefused, delete_review, edit_review, submit_review
 from shop.mail import send_due_mail
 from shop.models import Mail
 from tests.factories import approve_review, make_customer, make_moderator, make_product, post_review, reject_review
@@ -59,6 +59,18 @@ def test_undoing_an_overturned_decision_brings_back_the_first():
     second = approve_review(review=fresh(review), moderator=moderator)
     undo_decisions(batch=second.batch, moderator=moderator)
     assert (fresh(review).state, fresh(review).decision, labels()) == (State.REJECTED, first, [1])
+
+
+def test_undoing_a_rejection_ends_its_appeal_and_leaves_the_right_to_another(client):
+    review, moderator = scored(), make_moderator()
+    mistake = reject_review(review=review, moderator=moderator, reason="fake")
+    appeal_review(review=review, author=review.author)
+    undo_decisions(batch=mistake.batch, moderator=moderator)
+    client.force_login(review.author)
+    assert "waiting for a moderator" not in client.get(f"/reviews/{review.pk}/").text
+    reject_review(review=fresh(review), moderator=moderator, reason="abusive")
+    appeal_review(review=review, author=review.author)
+    assert fresh(review).queue == Queue.APPEALED
 
 
 def test_an_author_who_was_already_told_hears_of_the_undo():
@@ -122,6 +134,13 @@ def test_five_reports_make_one_case_and_take_nothing_down():
     assert fresh(review).queue == ""
     undo_decisions(batch=decision.batch, moderator=moderator)
     assert (fresh(review).queue, fresh(review).open_reports) == (Queue.REPORTED, 5)
+
+
+def test_deleting_and_posting_again_does_not_shake_off_a_network_or_device():
+    first = scored(ip="8.8.8.8", device="phone")
+    delete_review(review=first, author=first.author)
+    again = submit_review(author=first.author, product=first.product, stars=5, ip="1.1.1.1", device="laptop")
+    assert (again.network, again.device) == (first.network, first.device)
 
 
 def test_an_edit_does_not_shake_off_a_report():
