@@ -64,3 +64,4 @@ def _tie_to_authors(reviews: Sequence[Review]) -> None:
         review.is_by_staff |= review.author_id in staff
         if (order := first.get(pair)) and order.placed_at < review.created_at + CLOCK_SLACK:
             review.order_id, review.address = order.pk, address_hash(order)
+            review.is_incentivised |= order.is_gift

@@ -51,7 +51,7 @@ def submit_review(
     # A deleted review keeps its row, so that deleting and posting again cannot shake off a decision.
     review = Review.objects.select_for_update().filter(author=author, product=product, state=State.DELETED).first()
     review = review or Review(author=author, product=product, revision=0)
-    review.is_incentivised = is_incentivised
+    review.is_incentivised = is_incentivised or bool(order and order.is_gift)
     _note_origin(review, author, order, ip=ip, device=device)
     try:
         return _revise(review, stars=stars, title=title, text=text)
@@ -72,9 +72,10 @@ def edit_review(
     device: str = "",
 ) -> Review:
     review = _own(review, author)
+    order = check_may_review(author=author, product=review.product)
+    is_incentivised = is_incentivised or bool(order and order.is_gift)
     if (stars, title, text, is_incentivised) == (review.stars, review.title, review.text, review.is_incentivised):
         return review
-    order = check_may_review(author=author, product=review.product)
     review.is_incentivised = is_incentivised
     _note_origin(review, author, order, ip=ip, device=device)
     move(review, State.PENDING)

@@ -86,6 +86,11 @@ class Order(models.Model):
         return self.total + self.discount_amount - self.shipping_amount - (0 if self.tax_included else self.tax_amount)
 
     @property
+    def is_gift(self) -> bool:
+        """Whether one of this shop's codes made its items free, whatever was paid for shipping."""
+        return not self.imported_id and 0 < self.subtotal <= self.discount_amount
+
+    @property
     def transfer_due_at(self) -> datetime:
         return self.placed_at + TIME_TO_TRANSFER
 

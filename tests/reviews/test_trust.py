@@ -11,8 +11,21 @@ from django.test import Client
 from fraud.policy import set_policy
 from reviews.models import Appeal, Reason, Report, Review, State, Vote
 from reviews.moderation import reply_to_review
-from tests.factories import approve_review, make_customer, make_moderator, make_paid_order, make_product, reject_review
+from reviews.writing import edit_review, submit_review
+from shop.checkout import place_order
+from shop.models import Discount, ShippingMethod
+from shop.payments import mark_paid
+from tests.factories import (
+    approve_review,
+    make_customer,
+    make_moderator,
+    make_paid_order,
+    make_product,
+    post_review,
+    reject_review,
+)
 from tests.reviews.test_pages import FORM, public_pages, review_in, write
+from tests.shop.shopping import fill_cart
 
 pytestmark = pytest.mark.django_db
 
@@ -152,6 +165,24 @@ def test_labels_appear_only_where_they_apply(review):
     assert [label for label in labels if label in public_pages(product)] == list(labels)
     assert [label for label in labels if label in public_pages(review.product)] == []
     assert browser.get(f"/reviews/{labelled.pk}/edit/").context["form"]["is_incentivised"].value() is True
+
+
+@pytest.mark.parametrize(("percent", "postage", "labelled"), [(100, 0, True), (100, 5, True), (99, 0, False)])
+def test_a_review_of_something_that_a_code_made_free_is_incentivised(percent, postage, labelled):
+    customer, product = make_customer(), make_product()
+    Discount.objects.create(code="GIFT", percent=percent)
+    ShippingMethod.objects.create(name="Post", price=postage)
+    order = place_order(**fill_cart(customer, product, discount_code="GIFT"))
+    if order.total:
+        mark_paid(order=order)
+    review = submit_review(author=customer, product=product, stars=5)
+    assert (review.is_verified, review.is_incentivised) == (True, labelled)
+    assert edit_review(review=review, author=customer, stars=5, is_incentivised=False).revision == 1
+    assert edit_review(review=review, author=customer, stars=4, is_incentivised=False).is_incentivised is labelled
+
+
+def test_something_that_is_free_to_everyone_is_no_incentive():
+    assert not post_review(make_product(price="0")).is_incentivised
 
 
 def test_how_we_check_reviews_follows_the_settings_and_counts(client, review, settings):

@@ -93,6 +93,14 @@ def test_only_an_earlier_paid_order_verifies_and_a_missing_one_is_no_evidence(br
     assert known == [{"paid"}, set(), set()]
 
 
+def test_a_review_verified_by_a_free_order_is_incentivised(bring):
+    order = make_paid_order(
+        make_customer(), make_product(slug="kettle", price="0"), at=ago(days=500), discount_amount=20
+    )
+    bring([row(0, reviewer_email=order.customer.email), row(1)])
+    assert list(Review.objects.order_by("pk").values_list("is_incentivised", flat=True)) == [True, False]
+
+
 def test_scoring_one_at_a_time_agrees_with_the_import(bring):
     long = "The lid came loose within a week and the handle gets far too hot to hold without a cloth around it."
     bring([row(n, body=long if n < 2 else "Fine", rating=n % 5 + 1) for n in range(8)])
