@@ -60,7 +60,7 @@ def recent_decisions() -> list[Row]:
 
 
 def holds_each_day(decisions: Sequence[Row]) -> dict[date, int]:
-    """A review counts once, on the day that it was held, whether it still waits or has been decided since."""
+    """A review counts once, on the day that it joined its queue, whether it still waits or has been decided since."""
     waiting = Review.objects.filter(queue__in=[Queue.HELD, Queue.APPEALED], state=State.HELD)
     held_at = dict(waiting.values_list("pk", "queued_at"))
     held_at |= {row["review"]: row["from_queued_at"] for row in decisions if row["from_state"] == State.HELD}
