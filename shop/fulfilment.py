@@ -9,7 +9,7 @@ from shop.cards import gateway
 from shop.models import Order
 from shop.order_mail import tell_buyer
 from shop.payments import PaymentRefused, cancel_order, check_refund, lock, mark_paid, record_refund
-from shop.stock import restock
+from shop.stock import restock, take_back
 
 REFUSALS = (PaymentRefused, gateway.CardError)
 
@@ -25,6 +25,8 @@ def ship_order(*, order: Order, tracking: str = "") -> None:
     lock(order)
     if not order.can_be_shipped:
         raise PaymentRefused(f"{order} is {order.get_status_display().lower()}, so it cannot be shipped now.")
+    if not take_back(order=order):
+        raise PaymentRefused(f"The items of {order} were put back in stock, and too few are left to ship it.")
     order.status, order.shipped_at, order.tracking = Order.Status.SHIPPED, timezone.now(), tracking
     order.awaits_invitation = not order.imported_id
     order.save(update_fields=["status", "shipped_at", "tracking", "awaits_invitation"])

@@ -9,6 +9,17 @@ def adjust_stock(*, variant: Variant, by: int) -> None:
     Variant.objects.filter(pk=variant.pk).update(stock=Greatest(F("stock") + by, 0))
 
 
+def take_back(*, order: Order) -> bool:
+    """Undo `restock`, and say whether there was enough. If there was not, the caller must roll back."""
+    if not Order.objects.filter(pk=order.pk, is_restocked=True).update(is_restocked=False):
+        return True
+    return all(
+        Variant.objects.filter(pk=variant, stock__gte=quantity).update(stock=F("stock") - quantity)
+        for variant, quantity in order.lines.order_by("variant_id").values_list("variant", "quantity")
+        if variant
+    )
+
+
 def restock(*, order: Order) -> None:
     """Put the order's items back, once however often this is called. Call it inside a transaction."""
     if Order.objects.filter(pk=order.pk, is_restocked=False).update(is_restocked=True):

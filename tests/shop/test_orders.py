@@ -8,7 +8,7 @@ from django.db import connection
 from shop.cards import api, gateway
 from shop.cards.reconciling import reconcile
 from shop.checkout import place_order
-from shop.models import Cart, Discount, Mail, Order, SavedAddress
+from shop.models import Cart, Discount, Mail, Order, SavedAddress, Variant
 from shop.payments import mark_paid
 from shop.privacy import data_of
 from shop.tasks import keep_house
@@ -90,6 +90,18 @@ def test_a_refund_submitted_twice_is_made_once_and_the_rest_can_follow(client):
     step(client, order, "refund", amount="25", attempt=1, put_back="on")
     assert (order.status, stock(order)) == ("refunded", 10)
     assert Mail.objects.filter(subject__contains="refund").count() == 2
+
+
+def test_an_order_whose_stock_was_put_back_takes_it_again_to_ship(client):
+    order = ordered("bank_transfer")
+    mark_paid(order=order)
+    step(client, order, "refund", amount="15", attempt=0, put_back="on")
+    Variant.objects.update(stock=1)
+    assert "too few are left" in step(client, order, "ship")
+    assert (order.status, stock(order)) == ("paid", 1)
+    Variant.objects.update(stock=10)
+    step(client, order, "ship")
+    assert (order.status, stock(order)) == ("shipped", 8)
 
 
 def test_a_card_is_refunded_once_by_stripe_outside_any_transaction(transactional_db, client, stripe, monkeypatch):
