@@ -51,6 +51,8 @@ def submit_review(
     # A deleted review keeps its row, so that deleting and posting again cannot shake off a decision.
     review = Review.objects.select_for_update().filter(author=author, product=product, state=State.DELETED).first()
     review = review or Review(author=author, product=product, revision=0)
+    if review.imported_from:  # its `imported_id` stays, so that another import does not bring the old words back
+        review.imported_from, review.is_undated, review.created_at = "", False, timezone.now()
     review.is_incentivised = is_incentivised or bool(order and order.is_gift)
     _note_origin(review, author, order, ip=ip, device=device)
     try:

@@ -12,7 +12,7 @@ from fraud.models import Assessment, Group, Policy, Verdict
 from fraud.scoring import news
 from fraud.scoring.reviews import rescore_stale
 from reviews.models import Queue, Review, State
-from reviews.writing import delete_review
+from reviews.writing import delete_review, submit_review
 from shop.files.sheets import BadFile
 from shop.models import Product, User
 from shop.spreadsheets import as_text
@@ -132,6 +132,17 @@ def test_a_review_that_its_author_deleted_does_not_come_back(bring):
     bring([row()])
     delete_review(review=Review.objects.get(), author=User.objects.get())
     assert bring([row()]).counts["review"] == 0
+
+
+def test_a_review_written_here_in_place_of_an_imported_one_is_not_labelled_imported(bring):
+    make_product(slug="kettle")
+    bring([row()])
+    author = User.objects.get()
+    delete_review(review=Review.objects.get(), author=author)
+    make_paid_order(author, Product.objects.get())
+    submit_review(author=author, product=Product.objects.get(), stars=2, text="It has begun to leak.")
+    assert bring([row()]).counts["review"] == 0
+    assert Review.objects.filter(imported_from="", created_at__gt=ago(hours=1)).get().stars == 2
 
 
 def test_bad_rows_are_all_listed_and_nothing_is_saved(bring):
