@@ -15,6 +15,8 @@ import psutil
 import pytest
 from django.conf import settings
 
+from shop.operations import databases
+from tests.factories import make_customer
 from tests.workers import eventually
 
 MANAGE = [sys.executable, str(settings.BASE_DIR / "manage.py")]
@@ -133,6 +135,12 @@ def test_serve_migrates_restarts_a_dead_web_server_and_leaves_no_orphans(demo):
     demo.family += demo.process.children(recursive=True)
     demo.process.send_signal(signal.SIGKILL if sys.platform == "linux" else signal.SIGTERM)
     eventually(lambda: not demo.survivors())
+
+
+def test_a_database_that_was_migrated_and_never_seeded_is_unused(db):
+    assert databases.is_unused()
+    make_customer()
+    assert not databases.is_unused()
 
 
 def test_a_busy_port_is_reported_before_any_work(demo):

@@ -1,7 +1,6 @@
 """Scoring a whole import at once: one history, one pass of the features, and bulk inserts."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,7 @@ from django.db.models import Q
 from fraud.core.arrays import Measurements
 from fraud.core.features import measure
 from fraud.core.hindsight import bears_on
+from fraud.core.progress import Step
 from fraud.core.verdicts import Scores
 from fraud.core.view import View
 from fraud.grouping import refresh_groups
@@ -18,7 +18,7 @@ from fraud.models import Fingerprint, Group, Policy
 from fraud.scoring import news
 from fraud.scoring.fingerprints import index_new_texts
 from fraud.scoring.outcomes import record_imported
-from fraud.scoring.reviews import Advance, verdicts_on
+from fraud.scoring.reviews import verdicts_on
 from fraud.scoring.slices import load_view
 from reviews.models import Review
 from shop.files.batches import batched
@@ -26,7 +26,7 @@ from shop.files.batches import batched
 BATCH = 2_000
 
 
-def score_imported(*, ids: Sequence[int], step: Callable[[str], AbstractContextManager[Advance]]) -> int:
+def score_imported(*, ids: Sequence[int], step: Step) -> int:
     """Give each of these new reviews its first verdict, and return how many were queued for a second look."""
     with step("Indexing the texts") as advance:
         for start in range(0, len(ids), BATCH):

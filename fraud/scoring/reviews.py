@@ -1,7 +1,7 @@
 """Where reviews are scored, for the first time and again. Safe to repeat."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -12,6 +12,7 @@ from django.utils import timezone
 from fraud.core.arrays import Array
 from fraud.core.features import measure
 from fraud.core.hindsight import bears_on
+from fraud.core.progress import Advance
 from fraud.core.text.copies import Copies
 from fraud.core.text.highlights import highlights
 from fraud.core.verdicts import Scores
@@ -29,8 +30,6 @@ BATCH = 50
 MOST_RESCORED = 1_000  # in one go; the rest keep their marks
 RESCORED_AT_ONCE = 10  # which is as long as a new review waits for them
 RIGHT_OF_WAY = timedelta(minutes=1)  # it ends, so that a review that cannot be scored holds nothing up
-
-Advance = Callable[[int, int], None]
 
 
 def score_pending(*, older_than: timedelta = timedelta(), advance: Advance | None = None) -> int:

@@ -1,9 +1,8 @@
-"""The demo's database: whether it may be used, what goes into it, and who can sign in."""
+"""The demo's database: whether it is the demo's own, what goes into it, and who can sign in."""
 
 import secrets
 
 from allauth.account.models import EmailAddress
-from django.conf import settings
 from django.contrib.auth.models import Group
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -19,21 +18,6 @@ EMAILS = {"Customer": "customer1@example.com", "Moderator": "moderator@example.c
 
 def is_seeded() -> bool:
     return Group._meta.db_table in connection.introspection.table_names() and Group.objects.filter(name=MARK).exists()
-
-
-def is_unused() -> bool:
-    """Whether the database holds neither a shop's rows nor another program's tables. Safe before migrating."""
-    tables = set(connection.introspection.table_names())
-    caches = {cache.get("LOCATION") for cache in settings.CACHES.values()}
-    if tables - {"django_migrations", *caches, *connection.introspection.django_table_names()}:
-        return False
-    with connection.cursor() as cursor:
-        for table in tables - caches:
-            if table.startswith("shop_"):
-                cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
-                if cursor.fetchone():
-                    return False
-    return True
 
 
 @transaction.atomic

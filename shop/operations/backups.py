@@ -11,7 +11,6 @@ from pathlib import Path
 from posixpath import join
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from django.apps import apps
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -21,7 +20,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from shop.models import Category, Order, Product, Seller, User
+from shop.models import User
 from shop.operations import databases
 
 FORMAT = 1
@@ -103,13 +102,7 @@ def _opened(path: Path) -> ZipFile:
 
 
 def _check_empty(*, expected_media: set[str]) -> None:
-    tables = set(connection.introspection.table_names())
-    in_use = any(
-        model._meta.db_table in tables and model._default_manager.exists()
-        for model in (User, Product, Order, Category, Seller)
-    )
-    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
-    if in_use or not all(table.startswith(prefixes) for table in tables) or set(_media()) - expected_media:
+    if not databases.is_unused() or set(_media()) - expected_media:
         raise CommandError(
             "This installation is not empty, and was left alone. Restore into a new DATA_DIR, database and storage."
         )

@@ -1,4 +1,4 @@
-"""Copies the whole database to a file and back, with each database's own tool for a consistent snapshot."""
+"""The database as a whole: whether it is in use, and a consistent copy of it, made with its own tool."""
 
 import os
 import sqlite3
@@ -6,8 +6,19 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+from django.apps import apps
 from django.core.management import CommandError
 from django.db import connection
+
+
+def is_unused() -> bool:
+    """Whether the database holds neither a shop's rows nor another program's tables. Safe before migrating."""
+    tables = set(connection.introspection.table_names())
+    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))  # the search indexes have these too
+    if not all(table.startswith(prefixes) for table in tables):
+        return False
+    models = apps.get_app_config("shop").get_models()
+    return not any(model._meta.db_table in tables and model._default_manager.exists() for model in models)
 
 
 def dump(path: Path) -> None:

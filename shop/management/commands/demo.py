@@ -8,6 +8,7 @@ from django.db import connections
 
 from shop import processes
 from shop.demo import seeding
+from shop.operations import databases
 
 CONSENT = "no-money-changes-hands"
 DEFAULTS = {
@@ -46,7 +47,7 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         seeded = seeding.is_seeded()
-        if not seeded and not seeding.is_unused():
+        if not seeded and not databases.is_unused():
             raise CommandError(
                 f"The database {settings.DATABASES['default']['NAME']} holds data that the demo did not create, "
                 "and was left alone. Unset DATA_DIR and DATABASE_URL, or point them somewhere empty."
