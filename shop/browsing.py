@@ -13,7 +13,7 @@ from shop.models import Product
 from shop.search import by_relevance, matching
 
 PAGE_SIZE = 24
-COUNTED = 500  # products, on the first pages; the count reaches further as the visitor does
+COUNTED = 240  # products, on the first pages; the count reaches further as the visitor does
 MAX_PAGES = 400
 
 
@@ -35,11 +35,15 @@ def filtered(
     return products.filter(IN_STOCK) if in_stock else products
 
 
+def is_by_relevance(sort: str, query: str) -> bool:
+    return bool(query) and sort in ("", "relevance")
+
+
 def in_tiers(products: QuerySet[Product], *, sort: str = "", query: str = "") -> list[QuerySet[Product]]:
     """Lists to show one after another. Each can follow an index, as one list with its blanks last could not."""
+    if is_by_relevance(sort, query):
+        return by_relevance(products, query)
     if query:
-        if sort in ("", "relevance"):
-            return by_relevance(products, query)
         products = matching(products, query)
     if sort == "rating":
         rated = products.filter(rating__score__gt=0).order_by("-rating__score", "-rating__product_id")
@@ -50,21 +54,20 @@ def in_tiers(products: QuerySet[Product], *, sort: str = "", query: str = "") ->
     return [products]
 
 
-def page_of(tiers: list[QuerySet[Product]], number: str) -> dict[str, Any]:
+def page_of(tiers: list[QuerySet[Product]], number: str, *, overlapping: bool = False) -> dict[str, Any]:
     """The `page` of cards, and whether there are `more` products than its paginator counts."""
     wanted = Paginator(range(MAX_PAGES), 1).get_page(number).number
     reach = max(COUNTED, min(wanted + 2, MAX_PAGES) * PAGE_SIZE)
-    ids = _first_ids(tiers, reach + 1)
+    ids = _first_ids(tiers, (reach + 1) * (len(tiers) if overlapping else 1))  # enough even if each is in every tier
     page = Paginator[Any](ids[:reach], PAGE_SIZE).get_page(wanted)
     cards = {card.pk: card for card in CARDS.filter(pk__in=page.object_list).order_by()}
     page.object_list = [cards[pk] for pk in page.object_list if pk in cards]
     return {"page": page, "more": len(ids) > reach}
 
 
-def _first_ids(tiers: list[QuerySet[Product]], count: int) -> list[int]:
+def _first_ids(tiers: list[QuerySet[Product]], rows: int) -> list[int]:
     if not tiers:
         return []
-    rows = count * len(tiers)  # enough even if each product is in every tier
     # Written out because the ORM cannot join sliced queries on SQLite. A tier runs only if those before it fall short.
     parts = [tier.values("pk")[:rows].query.sql_with_params() for tier in tiers]
     union = " UNION ALL ".join(f"SELECT * FROM ({sql}) AS tier" for sql, _ in parts)

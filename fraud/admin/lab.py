@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -22,6 +22,7 @@ from reviews.forms import ParagraphsField
 from reviews.models.reviews import MAX_TEXT, MAX_TITLE, whole_text
 from shop.background import NoAnswer, TaskFailed, ask, enqueue
 from shop.operations.limits import MINUTE, Limit, RateLimited
+from shop.substrings import has_part
 
 PAGE = 25
 ANSWER_WITHIN = 10  # seconds
@@ -76,7 +77,7 @@ class CorpusFilter(forms.Form):
             return reviews.none()
         wanted = {name: value for name, value in self.cleaned_data.items() if value}
         if words := wanted.pop("q", None):
-            reviews = reviews.filter(Q(title__icontains=words) | Q(text__icontains=words))
+            reviews = reviews.filter(has_part(words, "title", "text"))
         if before := wanted.pop("before", None):
             reviews = reviews.filter(pk__lt=before)
         return reviews.filter(**wanted).order_by("-pk")

@@ -1,7 +1,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from shop.browsing import filtered, in_tiers, page_of
+from shop.browsing import filtered, in_tiers, is_by_relevance, page_of
 from shop.forms.browsing import BrowseForm
 from shop.listings import CARDS, LISTED, categories_with_covers
 from shop.models import Category, Seller
@@ -27,7 +27,8 @@ def products(request: HttpRequest, slug: str = "", *, searching: bool = False) -
     found = filtered(LISTED.filter(category=category) if category else LISTED, **choices)
     tiers = [] if "q" in form.errors else in_tiers(found, sort=sort, query=query)
     context = {"form": form, "categories": categories.values(), "category": category}
-    context |= {"searching": searching, "query": query} | page_of(tiers, request.GET.get("page", ""))
+    context |= {"searching": searching, "query": query}
+    context |= page_of(tiers, request.GET.get("page", ""), overlapping=is_by_relevance(sort, query))
     return render(request, "shop/catalogue.html", context)
 
 
