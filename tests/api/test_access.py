@@ -87,6 +87,7 @@ def test_the_admin_shows_a_token_once(client, db):
     page = client.post("/admin/api/token/add/", {"name": "App", "user": owner.pk})
     secret = page.context["token"].secret
     assert secret in page.text
+    assert f"({owner.email})" in page.text
     assert secret not in client.get(f"/admin/api/token/{token_for(secret).pk}/change/").text
 
 
