@@ -13,10 +13,10 @@ from tests.factories import make_customer, make_moderator, make_paid_order, make
 
 
 def test_the_examples_in_the_manual_run(live_server):
-    customer, moderator = make_customer(email="customer@example.com"), make_moderator()
+    customer, moderator = make_customer(email="customer1@example.com"), make_moderator()
     moderator.email = "moderator@example.com"
     moderator.save()
-    make_paid_order(customer, make_product(slug="kettle"))
+    make_paid_order(customer, make_product(slug="gooseneck-kettle"))
     script = "".join(re.findall(r"```sh\n(.*?)```", (settings.BASE_DIR / "docs/api.md").read_text(), re.DOTALL))
     # The command runs here, where the test's database is.
     script = re.sub(r"\$\(candor (.*)\)", lambda found: call_command(*shlex.split(found[1]), stdout=StringIO()), script)
