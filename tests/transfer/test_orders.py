@@ -52,6 +52,13 @@ def test_orders_keep_their_dates_and_states_and_touch_nothing_else(run, mailoutb
     assert str(run(ORDERS)) == "0 orders, 0 lines"
 
 
+def test_staff_see_the_number_that_an_order_came_with(run, client):
+    run(ORDERS)
+    client.force_login(make_customer(is_staff=True, is_superuser=True))
+    order = Order.objects.get(imported_id="#3")
+    assert "<b>#3</b>" in client.get(reverse("admin:shop_order_change", args=[order.pk])).text
+
+
 def test_every_bad_row_is_named_and_nothing_is_saved(run):
     with pytest.raises(BadFile) as refusal:
         run(ORDERS + "#5,nobody,paid,,,5,6,2024-03-08,,-1,Peg,5\n")
