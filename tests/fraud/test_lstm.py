@@ -128,6 +128,12 @@ def test_bad_input_is_refused_with_its_cause(tmp_path, rows, flags, cause):
         train_lstm(as_file(tmp_path, rows), *flags)
 
 
+def test_a_file_whose_texts_are_under_another_name_is_told_how_to_map_them(tmp_path):
+    (path := tmp_path / "reviews.csv").write_text("review,label\nThe lid is stiff,genuine\n")
+    with pytest.raises(CommandError, match=r"no row has a text.*--map text="):
+        train_lstm(path)
+
+
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setattr("fraud.deep.find_spec", lambda name: None)
     with pytest.raises(CommandError, match=r"pip install '.\[deep\]'"):

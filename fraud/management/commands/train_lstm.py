@@ -80,6 +80,8 @@ class Command(BaseCommand):
         history = reviews_in(file, self.stderr, labels=True, date_order=options["date_order"], mapping=others).history
         if not (history.label >= 0).any():
             raise CannotTrain("no row has a label. Add a label column that holds fake or genuine.")
+        if not any(history.text):
+            raise CannotTrain("no row has a text. If its column has another name, give it with --map text=COLUMN.")
         fold = None
         if cross_validate:
             try:
