@@ -26,6 +26,12 @@ class TokenAdmin(admin.ModelAdmin[Token]):
     def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
         return False
 
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        field = super().formfield_for_foreignkey(db_field, request, **options)
+        if field and db_field.name == "user":
+            field.help_text = "Type a whole email address, since two people can have the same name."
+        return field
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.secret = issue_token(token=obj)
 

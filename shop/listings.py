@@ -15,6 +15,7 @@ _variants = Variant.objects.filter(product=OuterRef("pk"))
 
 IN_STOCK = Exists(_variants.filter(stock__gt=0))
 LISTED = Product.objects.filter(is_listed=True).order_by("-created_at", "-id")
+CATEGORIES = Category.objects.filter(Exists(LISTED.filter(category=OuterRef("pk"))))  # those that shoppers see
 
 # Built once, since putting subqueries together costs more than running them.
 CARDS = (
@@ -32,7 +33,7 @@ def categories_with_covers() -> list[Category]:
     """The categories that have something for sale, each with the cover of its newest product."""
     newest = LISTED.filter(category=OuterRef("pk"))
     cover = Subquery(newest.annotate(cover=cover_of("pk")).values("cover")[:1])
-    return list(Category.objects.filter(Exists(newest)).annotate(cover=cover))
+    return list(CATEGORIES.annotate(cover=cover))
 
 
 def quote_with_covers(lines: QuerySet[CartLine]) -> Quote:

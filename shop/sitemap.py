@@ -9,8 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from shop.listings import LISTED
-from shop.models import Category, Seller
+from shop.listings import CATEGORIES, LISTED
+from shop.models import Seller
 
 PAGE_SIZE = 5000
 CLOSED_TO_CRAWLERS = ("/accounts/", "/admin/", "/api/", "/cart/", "/checkout/", "/orders/", "/search/")
@@ -31,7 +31,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def sections(request: HttpRequest) -> HttpResponse:
-    categories = Category.objects.filter(Exists(LISTED.filter(category=OuterRef("pk")))).only("slug")
+    categories = CATEGORIES.only("slug")
     sellers = Seller.objects.filter(Exists(LISTED.filter(seller=OuterRef("pk")))).only("slug")
     paths = [section.get_absolute_url() for section in categories] + [seller.get_absolute_url() for seller in sellers]
     return _xml("urlset", "url", [reverse("home"), reverse("products"), *paths])

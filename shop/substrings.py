@@ -4,6 +4,7 @@ An index of every three characters narrows the rows down, and never changes the 
 date: SQLite with FTS5 and triggers, and PostgreSQL with pg_trgm.
 """
 
+import re
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -24,6 +25,9 @@ INDEXED = {
 
 def has_part(text: str, *paths: str) -> Q:
     """One of these fields contains `text`, in any case. On its own, this reads every row."""
+    if connection.vendor == "sqlite" and any(not c.isascii() and c.swapcase() != c for c in text):
+        # SQLite's LIKE knows the cases of A to Z only.
+        return reduce(or_, (Q(**{f"{path}__iregex": re.escape(text)}) for path in paths))
     return reduce(or_, (Q(**{f"{path}__icontains": text}) for path in paths))
 
 

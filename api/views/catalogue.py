@@ -16,7 +16,7 @@ from reviews.reading import rating_of
 from shop.browsing import filtered, in_tiers
 from shop.descriptions import description_html
 from shop.forms.browsing import SORTS
-from shop.listings import LISTED
+from shop.listings import CATEGORIES, LISTED
 from shop.models import Category, Picture, Product, Variant
 from shop.pictures import media_url
 
@@ -115,6 +115,10 @@ class OneProduct(APIView):
 class Categories(APIView):
     permission_classes = [Visitor]
 
-    @extend_schema(summary="List categories", parameters=[Paging], responses=page_shape(CategoryOut))
+    @extend_schema(
+        summary="List categories in use",
+        parameters=[Paging],
+        responses=page_shape(CategoryOut),
+    )
     def get(self, request: Request) -> Response:
-        return page(request, CategoryOut, Category.objects.order_by("name", "id"))
+        return page(request, CategoryOut, CATEGORIES.order_by("name", "id"))

@@ -62,7 +62,7 @@ class Campaigns(Screen[Group]):
         left_out = {member["pk"] for member in members if member["is_open"] and str(member["pk"]) in ticked}
         chosen = [member for member in members if member["is_open"] and member["pk"] not in left_out][-MOST_AT_ONCE:]
         selection = {
-            "stamps": [(m["pk"], Review(revision=m["revision"], decision_id=m["decision"]).stamp) for m in chosen],
+            "stamps": [(m["pk"], _stamp(m)) for m in chosen],
             "left_out": [str(pk) for pk in left_out],
             "newest_decision": newest_decision,
         }
@@ -85,7 +85,8 @@ def _members(group: Group) -> list[dict[str, Any]]:
     """The undecided come first, and of those the ones most likely to be left out."""
     reviews = Review.objects.filter(memberships__group=group).exclude(state=State.DELETED).order_by("pk")
     rows = reviews.values(
-        *("pk", "author", "product", "order", "stars", "title", "state", "created_at", "revision", "decision", *LINKS),
+        *("pk", "author", "product", "order", "stars", "title", "state", "created_at", "revision", "decision", "queue"),
+        *LINKS,
         excerpt=Left("text", 200),
         author_name=F("author__display_name"),
         product_name=F("product__name"),
@@ -94,6 +95,10 @@ def _members(group: Group) -> list[dict[str, Any]]:
     )
     members = [dict(row, is_open=row["decided_revision"] != row["revision"]) for row in rows]
     return sorted(members, key=lambda member: (not member["is_open"], member["probability"] or 0))
+
+
+def _stamp(member: dict[str, Any]) -> str:
+    return Review(revision=member["revision"], decision_id=member["decision"], queue=member["queue"]).stamp
 
 
 def _decide(request: HttpRequest, group: Group, moderator: User, ticked: set[str]) -> bool:

@@ -1,6 +1,5 @@
 """The dashboard's figures. Each reads the queues or a capped window, so none costs more in a larger shop."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +10,13 @@ from django.db.models import Count, Exists, F, Min, OuterRef, Q
 from django.utils import timezone
 
 from fraud.models import Group
+from fraud.reports.intervals import wilson_interval
 from reviews.models import Decision, Queue, Review, State
 from reviews.models.decisions import MEANS_FAKE
 
 DAYS = 30
 MOST_ROWS = 5_000  # of decisions, and of reviews
 ATTACK_LASTS = timedelta(days=3)  # after a campaign's last review
-Z = 1.96  # a 95% interval
 AGES = {"Under 1 hour": 0, "1–24 hours": 1, "1–2 days": 24, "2–7 days": 48, "Over a week": 168}  # from, in hours
 
 Row = dict[str, Any]
@@ -88,10 +87,8 @@ def misses(decisions: Sequence[Row]) -> Misses | None:
         return None
     total = sum(weight for weight, _ in checks)
     rate, n = sum(weight for weight, fake in checks if fake) / total, total**2 / sum(w**2 for w, _ in checks)
-    centre = (rate + Z**2 / (2 * n)) / (1 + Z**2 / n)
-    margin = Z * math.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
     found = Share(sum(fake for _, fake in checks), len(checks))
-    return Misses(found, rate, max(0, centre - margin), min(1, centre + margin))
+    return Misses(found, rate, *wilson_interval(rate, n))
 
 
 def _spot_checks(decisions: Sequence[Row]) -> list[Row]:

@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 
 from fraud.core.evaluation.tables import Figures
 from fraud.reports.charts import Axis, Line, line_chart
+from fraud.reports.intervals import wilson_interval
 
 MODELS = {"lstm": "LSTM", "baseline": "TF-IDF baseline"}
 RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -28,8 +29,8 @@ def summary(report: dict[str, Any]) -> str:
 def scores(report: dict[str, Any]) -> Figures:
     rows = [[name, *(f"{report[model][rate]:.3f}" for rate in RATES)] for model, name in MODELS.items()]
     accuracy, tested = report["lstm"]["accuracy"], report["tested"]
-    margin = 1.96 * (accuracy * (1 - accuracy) / tested) ** 0.5
-    note = f"Fake is the positive class. The LSTM's accuracy has a 95% margin of about {margin:.3f}."
+    low, high = wilson_interval(accuracy, tested)
+    note = f"Fake is the positive class. The 95% interval of the LSTM's accuracy is {low:.3f} to {high:.3f}."
     return Figures(f"On {tested:,} test reviews", ["Model", *RATES.values()], rows, note)
 
 

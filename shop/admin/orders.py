@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.contrib import admin, messages
@@ -26,6 +27,11 @@ class NewestPages(Paginator):
     @cached_property
     def count(self) -> int:
         return self.object_list[:MOST_LISTED].count()  # type: ignore[attr-defined]
+
+
+def _imported_as(*numbers: str) -> list[int]:
+    # The exclusion lets SQLite use the partial index.
+    return list(Order.objects.exclude(imported_id="").filter(imported_id__in=numbers).values_list("pk", flat=True))
 
 
 class RecordInline(admin.TabularInline):
@@ -70,7 +76,7 @@ class OrderAdmin(IndexedSearch):
     paginator = NewestPages
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
-    search_help_text = "An order's number, a customer's whole email address, or part of the recipient's name."
+    search_help_text = "An order's number, old or new, a whole email address, or part of the recipient's name."
     fieldsets = [
         (None, {"fields": ["status", "customer", "placed_at", "payment_method", "total", "currency"]}),
         ("Delivery", {"fields": ["recipient", "street", "city", "postcode", "country", "shipping_name"]}),
@@ -85,11 +91,13 @@ class OrderAdmin(IndexedSearch):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Order], search_term: str
     ) -> tuple[QuerySet[Order], bool]:
-        term = search_term.strip().lower()
-        if term.isdecimal() and len(term) < 19:
-            return queryset.filter(pk=int(term)), False
+        term = search_term.strip()
         if "@" in term:
-            return queryset.filter(customer__email=term), False
+            return queryset.filter(customer__email=term.lower()), False
+        if number := re.fullmatch(r"(?:order *)?#?([0-9]{1,18})", term, re.IGNORECASE):
+            return queryset.filter(pk__in=[int(number[1]), *_imported_as(number[1], f"#{number[1]}")]), False
+        if term and (imported := _imported_as(term, f"#{term}")):
+            return queryset.filter(pk__in=imported), False
         return super().get_search_results(request, queryset, search_term)
 
     def get_urls(self) -> list[URLPattern]:

@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django_countries import countries
 
-from shop.models import Category, User
+from shop.listings import CATEGORIES
+from shop.models import User
 
 
 def country_choices() -> list[tuple[str, str]]:
@@ -25,9 +26,7 @@ class ProfileForm(forms.Form):
     location = forms.ChoiceField(
         choices=country_choices, required=False, widget=forms.Select({"autocomplete": "country"})
     )
-    interests = forms.ModelMultipleChoiceField(
-        Category.objects.all(), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    interests = forms.ModelMultipleChoiceField(CATEGORIES, required=False, widget=forms.CheckboxSelectMultiple)
 
 
 class OwnProfileForm(ProfileForm):

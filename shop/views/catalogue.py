@@ -1,9 +1,9 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from shop.browsing import filtered, in_tiers, is_by_relevance, page_of
 from shop.forms.browsing import BrowseForm
-from shop.listings import CARDS, LISTED, categories_with_covers
+from shop.listings import CARDS, CATEGORIES, LISTED, categories_with_covers
 from shop.models import Category, Seller
 from shop.models.carts import MAX_QUANTITY
 
@@ -16,9 +16,9 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def products(request: HttpRequest, slug: str = "", *, searching: bool = False) -> HttpResponse:
     """The catalogue, the category `slug`, or the results of a search."""
-    categories = {category.slug: category for category in Category.objects.all()}
-    if slug and slug not in categories:
-        raise Http404
+    categories = {category.slug: category for category in CATEGORIES.all()}
+    if slug and slug not in categories:  # an empty one keeps its address
+        categories[slug] = get_object_or_404(Category, slug=slug)
     form = BrowseForm(request.GET, categories=list(categories.values()), searching=searching)
     form.is_valid()
     choices = dict(form.cleaned_data)

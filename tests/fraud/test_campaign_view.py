@@ -12,6 +12,7 @@ from fraud.models import Group, Membership
 from fraud.reports.campaign import draw_campaign
 from fraud.slow_tasks import groups
 from reviews.models import Decision, Review, State
+from reviews.responding import appeal_review
 from shop.models import User
 from tests.factories import ago, approve_review, make_customer, make_moderator, make_product, post_review, serial
 from tests.fraud.shops import new_accounts, states
@@ -52,6 +53,13 @@ def test_a_group_is_rejected_in_one_action_undone_and_never_replayed(desk):
     desk.post(reverse("admin:fraud_case_undo"), {"batch": Decision.objects.first().batch})
     assert "Nothing was changed" in desk.post(url(group), rejection(page)).text
     assert (states(reviews), Decision.objects.count()) == ([State.HELD] * 5, 10)
+
+
+def test_a_group_with_an_appeal_in_it_is_decided_whole(desk):
+    group, reviews = held_group(3)
+    appeal_review(review=reviews[0], author=reviews[0].author, message="I did buy it.")
+    desk.post(url(group), rejection(desk.get(url(group))))
+    assert states(reviews) == [State.REJECTED] * 3
 
 
 def test_leaving_a_member_out_shows_the_new_count_before_acting(desk):

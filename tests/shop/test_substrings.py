@@ -36,7 +36,7 @@ def test_the_index_never_changes_what_is_found(review, values, which, start, oth
         User.objects.update(display_name=values[3])
         for text in (values[which][start:], values[which][start:].swapcase(), other):
             assert found(text, candidates(Review, text, *PATHS)) == found(text)
-        assert review in indexed(values[which][start:])
+        assert review in found(values[which][start:].swapcase())
         transaction.set_rollback(True)
 
 
@@ -62,9 +62,21 @@ def test_an_index_that_a_migration_dropped_is_built_again(review):
     assert indexed("spout") == {review}
 
 
+def orders_found(client, words):
+    return list(client.get(reverse("admin:shop_order_changelist"), {"q": words}).context["cl"].result_list)
+
+
 @pytest.mark.parametrize("words", ["neil", "o'neill TEST", '"Test O\'Neill"', "ll", "test 'neill'"])
 def test_an_order_is_found_by_parts_of_its_recipient(db, client, words):
     order = make_paid_order(make_customer(), make_product(), recipient="Test O'Neill")
     make_paid_order(make_customer(), make_product())
     client.force_login(make_customer(is_staff=True, is_superuser=True))
-    assert list(client.get(reverse("admin:shop_order_changelist"), {"q": words}).context["cl"].result_list) == [order]
+    assert orders_found(client, words) == [order]
+
+
+def test_an_order_is_found_by_its_number_as_a_customer_would_quote_it(db, client):
+    order = make_paid_order(make_customer(), make_product(), imported_id="#987654")
+    other = make_paid_order(make_customer(), make_product(), imported_id="UK-12")
+    client.force_login(make_customer(is_staff=True, is_superuser=True))
+    for words, wanted in {f"Order {order.pk}": order, "987654": order, "#987654": order, "UK-12": other}.items():
+        assert orders_found(client, words) == [wanted]

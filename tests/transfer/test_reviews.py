@@ -145,6 +145,13 @@ def test_a_review_written_here_in_place_of_an_imported_one_is_not_labelled_impor
     assert Review.objects.filter(imported_from="", created_at__gt=ago(hours=1)).get().stars == 2
 
 
+def test_shoppers_never_see_the_category_of_placeholders(bring, client):
+    bring([row()])
+    assert Product.objects.get().category.name == "Imported placeholders"
+    for path in ("/", "/products/", "/accounts/signup/", "/api/v1/categories/"):
+        assert "Imported placeholders" not in client.get(path).text
+
+
 def test_bad_rows_are_all_listed_and_nothing_is_saved(bring):
     with pytest.raises(BadFile) as refusal:
         bring([row(), row(rating=7), row(body="x" * 20_001), row(review_date="2099-01-01"), row(curated="maybe")])

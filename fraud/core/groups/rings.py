@@ -48,7 +48,11 @@ def _without_passers_by(history: History, rows: Array) -> Array:
     for job in split_by(history.product[rows], rows):
         early, late = np.quantile(history.at[job], [0.2, 0.8])
         slack = 2 * (late - early) + 2 * DAY
-        kept.append(job[(history.at[job] >= early - slack) & (history.at[job] <= late + slack)])
+        in_step = (history.at[job] >= early - slack) & (history.at[job] <= late + slack)
+        # A second crew on the same product is out of step with the first, and in step with itself.
+        times = np.sort(history.at[job[~in_step]])
+        company = np.searchsorted(times, history.at[job] + DAY, "right") - np.searchsorted(times, history.at[job] - DAY)
+        kept.append(job[in_step | (company > HOUSEHOLD)])
     rows = np.sort(np.concatenate(kept))
     _, author, jobs = np.unique(history.reviewer[rows], return_inverse=True, return_counts=True)
     tied = np.concatenate([_sharers(history, rows, mark) for mark in MARKS])

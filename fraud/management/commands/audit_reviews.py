@@ -74,7 +74,7 @@ class Command(BaseCommand):
                 audit = Audit(history, ids, reviews.product_names, scores.probability, reasons, groups)
                 page.write_text(report(audit, source=file.name), encoding="utf-8")
         written = " and ".join(map(str, results))
-        self.stdout.write(f"{len(history):,} reviews scored, {held.sum():,} to hold. Written to {written}.")
+        self.stdout.write(f"Reviews scored: {len(history):,}. To hold: {held.sum():,}. Written to {written}.")
 
 
 def _write_scores(out: Path, reviews: ReviewFile, rows: list[tuple[float, bool, list[str], list[str]]]) -> None:

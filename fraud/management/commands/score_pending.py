@@ -27,4 +27,4 @@ class Command(BaseCommand):
         if scored < waiting and Review.objects.filter(state=State.PENDING).exists():
             raise CommandError(f"Only {scored:,} of {waiting:,} reviews could be scored; the errors are above.")
         held = Review.objects.filter(state=State.HELD).count()
-        self.stdout.write(f"{scored:,} reviews scored. {held:,} are held for a moderator.")
+        self.stdout.write(f"Reviews scored: {scored:,}. Held for a moderator: {held:,}.")

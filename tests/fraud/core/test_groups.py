@@ -46,6 +46,12 @@ def test_accounts_in_lockstep_are_one_ring():
     assert evidence[0].startswith("8 accounts left 24 like ratings on 3 products")
 
 
+def test_a_small_crew_is_not_lost_beside_a_large_one_on_the_same_products():
+    large = [review(f"fan {n}", f"product {job}", NOON + 14 * DAY + n * MINUTE) for n in range(100) for job in (0, 1)]
+    members = set().union(*(found for kind, found, _ in groups_with(jobs(8, 2, apart=DAY) + large) if kind == "ring"))
+    assert members >= {f"hand {n}" for n in range(8)}
+
+
 def test_a_ring_is_found_in_a_shop_so_quiet_that_it_is_most_of_the_traffic():
     [group] = find_groups(history_of(jobs(8, 5, apart=MINUTE) + shop()[:60]))
     assert group.evidence[0].startswith("8 accounts left 40 like ratings on 5 products")
