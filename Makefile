@@ -7,7 +7,7 @@ demo: .venv/installed  ## Serve a seeded shop on 127.0.0.1
 	@exec $(BIN)/python manage.py demo
 
 test: .venv/installed-dev  ## Run the tests; ARGS goes to pytest
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev  ## Check style, types, imports and migrations
 	$(BIN)/ruff check .

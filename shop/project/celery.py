@@ -1,9 +1,13 @@
+import gc
 import os
+from typing import Any
 
 from celery import Celery
+from celery.signals import worker_ready
 from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.project.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # which would import every page into each worker
 TRANSPORT_ALIASES["spool"] = "shop.project.spool:Transport"
 
 app = Celery("candor")
@@ -14,3 +18,9 @@ if not os.getenv("CANDOR_NO_MODELS"):  # the other tasks import the model librar
     app.autodiscover_tasks()
     app.autodiscover_tasks(related_name="slow_tasks")
 app.set_default()  # or a web server's other threads would each see an unconfigured app
+
+
+@worker_ready.connect
+def keep_what_is_loaded(**_: Any) -> None:
+    """Or each full search for garbage would go through every library, while a review waits."""
+    gc.freeze()

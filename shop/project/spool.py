@@ -32,3 +32,7 @@ class Channel(filesystem.Channel):
 class Transport(filesystem.Transport):
     Channel = Channel
     polling_interval = 0.02  # seconds
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """A worker notices that it should stop only between these waits, which Celery makes two seconds long."""
+        super().drain_events(connection, timeout and min(timeout, 0.2))

@@ -8,6 +8,8 @@ from django.core.cache import cache
 from django.db import connections
 from playwright.sync_api import sync_playwright
 
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the quickest first
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -18,7 +20,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def browser(transactional_db, monkeypatch):
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         pytest.skip("Chromium is not on PATH")
     # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
