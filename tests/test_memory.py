@@ -11,8 +11,10 @@ LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "nltk", "torch", "transforme
 VISIT = """
 from shop.project.wsgi import application
 from django.test import Client
+from fraud.admin import lab
 from shop.models import User
 
+lab.ANSWER_WITHIN = 0.1  # no worker is there to answer
 visits, shown = json.load(sys.stdin), 0
 for person, urls in visits:
     client = Client(headers={"Host": "localhost"})

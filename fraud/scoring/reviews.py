@@ -28,7 +28,7 @@ from shop.files.batches import batched
 logger = logging.getLogger(__name__)
 BATCH = 50
 MOST_RESCORED = 1_000  # in one go; the rest keep their marks
-RESCORED_AT_ONCE = 10  # which is as long as a new review waits for them
+RESCORED_AT_ONCE = 5  # which is as long as a new review waits for them
 RIGHT_OF_WAY = timedelta(minutes=1)  # it ends, so that a review that cannot be scored holds nothing up
 
 

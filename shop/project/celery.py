@@ -3,7 +3,8 @@ import os
 from typing import Any
 
 from celery import Celery
-from celery.signals import worker_ready
+from celery.signals import task_postrun, task_prerun, worker_ready
+from django.db import close_old_connections
 from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.project.settings")
@@ -18,6 +19,10 @@ if not os.getenv("CANDOR_NO_MODELS"):  # the other tasks import the model librar
     app.autodiscover_tasks()
     app.autodiscover_tasks(related_name="slow_tasks")
 app.set_default()  # or a web server's other threads would each see an unconfigured app
+
+# A worker keeps its connection to the database, and replaces a broken or old one as a web process does.
+task_prerun.connect(close_old_connections)
+task_postrun.connect(close_old_connections)
 
 
 @worker_ready.connect

@@ -224,6 +224,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for the broker how
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_ALWAYS_EAGER = not CELERY_BROKER_URL
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_DB_REUSE_MAX = 10_000  # tasks; Celery would connect anew for each, which doubles the time of a verdict
 CELERY_TASK_ROUTES = ["shop.project.queues.route"]
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1  # a busy worker leaves the next task to an idle one
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {

@@ -70,8 +70,13 @@ def wait(bought):
         due = {person.user.pk: start + n / RATE for n, (person, *_) in enumerate(posts)}
         sent = [pool.submit(post_at, due[post[0].user.pk], *post) for post in posts]
 
+        query = scored.values_list("author").query.sql_with_params()  # so that watching takes little of the CPU
+
         def all_seen():
-            for author in set(scored.values_list("author", flat=True)) - seen.keys():
+            with connection.cursor() as cursor:
+                cursor.execute(*query)
+                authors = {author for (author,) in cursor.fetchall()}
+            for author in authors - seen.keys():
                 seen[author] = time.monotonic() - due[author]
             return len(seen) == len(posts)
 

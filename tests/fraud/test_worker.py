@@ -1,7 +1,11 @@
 import signal
 import socket
+from datetime import UTC, datetime
 
+import psutil
+import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from reviews.models import Review, State
 from reviews.writing import edit_review
@@ -22,6 +26,22 @@ def test_the_worker_scores_a_posted_review_and_its_edit(worker):
     edit_review(review=review, author=review.author, stars=3, text="The lid has got worse.")
     edited = settled(review)
     assert (edited.state, edited.revision) == (State.PUBLISHED, 2)
+
+
+@pytest.mark.services
+def test_the_worker_keeps_its_connection_and_replaces_one_that_the_database_dropped(worker):
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+
+    def after_a_verdict(select):
+        assert settled(post_review(make_product(), text=TEXT)).state == State.PUBLISHED
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {select} {others} AND backend_start > %s", [started])
+            return cursor.fetchall()
+
+    started = datetime.fromtimestamp(psutil.Process(worker.pid).create_time(), UTC)
+    [first] = after_a_verdict("pid")
+    assert after_a_verdict("pid, pg_terminate_backend(pid, 5000)") == [(*first, True)]
+    assert after_a_verdict("pid") not in ([], [first])
 
 
 def test_posting_does_not_wait_for_a_stalled_worker(worker):
