@@ -6,15 +6,13 @@ from celery import shared_task
 
 from fraud import learning
 from fraud.models import Heartbeat
-from fraud.scoring.fingerprints import index_text
-from fraud.scoring.reviews import rescore_stale, score_pending, score_reviews
+from fraud.scoring.reviews import rescore_stale, score_pending, score_written
 from shop.background import enqueue
 
 
 @shared_task
 def score_review(review_id: int) -> None:
-    index_text(review_id)
-    score_reviews([review_id])
+    score_written(review_id)
 
 
 @shared_task

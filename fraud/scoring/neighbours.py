@@ -29,7 +29,7 @@ def neighbour_ids(review: Review | ClientReview, columns: dict[str, str] = COLUM
 
 
 def copy_candidate_ids(fingerprints: Sequence[Fingerprint] | Sequence[ClientFingerprint]) -> set[int]:
-    """Given all of one review's fingerprints."""
+    """Given fingerprints of one review."""
     walks = [("key", fingerprint.key, copies.REACH) for fingerprint in fingerprints]
     first = fingerprints[0]
     return _nearest(first._meta.db_table, "written_at", "review_id", first.written_at, first.review_id, walks)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from fraud.core.arrays import Array
@@ -19,6 +19,7 @@ from fraud.core.verdicts import Scores
 from fraud.learning import live_model
 from fraud.models import Assessment, Policy, Verdict
 from fraud.scoring import news
+from fraud.scoring.claims import claimed
 from fraud.scoring.fingerprints import index_text
 from fraud.scoring.outcomes import record
 from fraud.scoring.slices import load_slice
@@ -27,15 +28,28 @@ from shop.files.batches import batched
 
 logger = logging.getLogger(__name__)
 BATCH = 50
+TAKEN_AT_ONCE = 10  # new reviews, by one worker
 MOST_RESCORED = 1_000  # in one go; the rest keep their marks
 RESCORED_AT_ONCE = 5  # which is as long as a new review waits for them
 RIGHT_OF_WAY = timedelta(minutes=1)  # it ends, so that a review that cannot be scored holds nothing up
+_SCORED = Review.objects.filter(assessment__verdict__revision=F("revision")).exclude(state=State.DELETED)
+
+
+def score_written(review_id: int) -> None:
+    """Score a review that was just written, and with it a few that wait behind it, which costs far less for each."""
+    waiting = Review.objects.filter(Q(pk=review_id) | _written_within(RIGHT_OF_WAY), state=State.PENDING)
+    revisions = dict(waiting.filter(pk__gte=review_id).order_by("pk").values_list("pk", "revision")[:BATCH])
+    if review_id in revisions:
+        with claimed(revisions, TAKEN_AT_ONCE) as ids:
+            _score_first(ids)
+    elif not _SCORED.filter(pk=review_id).exists():  # it was deleted, or a moderator was quicker
+        index_text(review_id)
 
 
 def score_pending(*, older_than: timedelta = timedelta(), advance: Advance | None = None) -> int:
     """Score every review that still waits for a verdict, and return how many got one."""
     waiting = Review.objects.filter(state=State.PENDING)
-    return _score_first(waiting.exclude(_written_within(older_than)) if older_than else waiting, advance)
+    return _score_first(_by_product(waiting.exclude(_written_within(older_than)) if older_than else waiting), advance)
 
 
 def rescore_stale(*, urgent_only: bool = False) -> int:
@@ -44,18 +58,20 @@ def rescore_stale(*, urgent_only: bool = False) -> int:
     An urgent round stops for them, since their own tasks are queued behind it. A full round must finish, so it
     scores them as it goes.
     """
-    newcomers = Review.objects.filter(state=State.PENDING)
     marked = news.stale(urgent_only=urgent_only).exclude(review__state=State.PENDING)
     ids = list(marked.order_by("pk").values_list("pk", flat=True)[:MOST_RESCORED])
     scored, together = 0, set(ids)
     for batch in batched(ids, RESCORED_AT_ONCE):
-        waiting = newcomers.filter(_written_within(RIGHT_OF_WAY))
         if not urgent_only:
-            _score_first(waiting)
-        elif waiting.exists():
+            _score_first(_by_product(_newcomers()))
+        elif _newcomers().exists():
             break
         scored += _score_what_can_be(batch, together)
     return scored
+
+
+def _newcomers() -> QuerySet[Review]:
+    return Review.objects.filter(_written_within(RIGHT_OF_WAY), state=State.PENDING)
 
 
 def _written_within(span: timedelta) -> Q:
@@ -63,8 +79,12 @@ def _written_within(span: timedelta) -> Q:
     return Q(edited_at__range=lately) | Q(edited_at=None, created_at__range=lately)
 
 
-def _score_first(waiting: QuerySet[Review], advance: Advance | None = None) -> int:
-    ids = list(waiting.order_by("product", "created_at").values_list("pk", flat=True))
+def _by_product(reviews: QuerySet[Review]) -> list[int]:
+    """So that the reviews in a batch share their neighbours."""
+    return list(reviews.order_by("product", "created_at").values_list("pk", flat=True))
+
+
+def _score_first(ids: list[int], advance: Advance | None = None) -> int:
     # All texts are indexed first, so that copies see each other whichever is scored first.
     for review_id in ids:
         index_text(review_id)

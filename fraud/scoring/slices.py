@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from fraud.core.history import History
 from fraud.core.view import View
@@ -25,12 +25,16 @@ _EVERY_ROW, _CLOSE_UP = (
     (list(sources), Review.objects.order_by("pk").values_list("pk", *sources.values()))
     for sources in (EVERY_ROW, CLOSE_UP)
 )
+# Only a fingerprint that another review has too can lead to a copy.
+_SHARED = Fingerprint.objects.filter(
+    Exists(Fingerprint.objects.filter(key=OuterRef("key")).exclude(review=OuterRef("review")))
+)
 
 
 def load_slice(reviews: Sequence[Review]) -> tuple[View, list[int]]:
     """A view of these reviews, in this order, and the review id of each row of its history."""
     fingerprints = defaultdict(list)
-    for fingerprint in Fingerprint.objects.filter(review__in=reviews):
+    for fingerprint in _SHARED.filter(review__in=reviews):
         fingerprints[fingerprint.review_id].append(fingerprint)
     own = [review.pk for review in reviews]
     copies = set().union(*map(copy_candidate_ids, fingerprints.values()))

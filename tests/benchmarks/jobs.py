@@ -34,10 +34,12 @@ def cost(job, *args):
 def scoring(reviews):
     """The median cost of a first verdict on these reviews."""
     ids = list(reviews.filter(state=State.PUBLISHED, decision=None).values_list("pk", flat=True)[:SCORED])
+    costs = []
     with undone():
-        Review.objects.filter(pk__in=ids).update(state=State.PENDING)
-        costs = sorted((cost(tasks.score_review, review_id) for review_id in ids), key=itemgetter("wall_ms"))
-    return costs[len(costs) // 2]
+        for review_id in ids:  # one at a time, or each would take others with it
+            Review.objects.filter(pk=review_id).update(state=State.PENDING)
+            costs.append(cost(tasks.score_review, review_id))
+    return sorted(costs, key=itemgetter("wall_ms"))[len(costs) // 2]
 
 
 def task(name):

@@ -1,7 +1,6 @@
 """How soon, and how many, reviews get a verdict: python -m tests.benchmarks.latency wait|workers
 
-Set REDIS_URL, and DATABASE_URL to an empty database. Each run measures for under 30 seconds, in a simulated shop of
-10,000 reviews.
+Set REDIS_URL, and DATABASE_URL to an empty database. It becomes a simulated shop of 10,000 reviews.
 """
 
 from tests.benchmarks.serving import SHAPE, Person, build_shop, load_average, opinion, serving, spread, waits
@@ -11,8 +10,8 @@ from tests.benchmarks.serving import SHAPE, Person, build_shop, load_average, op
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from random import Random
+from statistics import median
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -25,7 +24,7 @@ from tests.factories import make_paid_order
 from tests.workers import eventually
 
 RATE, SECONDS = 20, 15  # reviews a second, and for how long
-BACKLOG = 200  # reviews
+BACKLOG, ROUNDS = 150, 5  # reviews, and how many times each number of workers clears them
 WARM_UP = 10  # reviews, since a worker reads its models when it first needs them
 POLL = 0.01  # seconds
 rng = Random(1)
@@ -87,26 +86,28 @@ def wait(bought):
 
 
 def workers(bought):
-    with ExitStack() as stack:
-        running = []
-        for count in (1, 2):
-            serve = stack.enter_context(serving("scoring"))
-            running.extend(eventually(serve.children))
-            eventually(lambda: all(map(is_idle, running)))
-            clear(bought, WARM_UP)
-            eventually(lambda: all(map(is_idle, running)))
-            before = sum(map(cpu, running))
-            rate = BACKLOG / clear(bought, BACKLOG)
-            each = (sum(map(cpu, running)) - before) / BACKLOG * 1000
-            print(f"{count} scoring: {rate:.1f} reviews a second, {each:.0f} ms of CPU each, {load_average()}")
+    """One worker and two take turns, so that a change in the machine's speed falls on each alike."""
+    rates = {1: [], 2: []}
+    with serving("scoring") as first:
+        for _ in range(ROUNDS):
+            rates[1].append(clearing_rate(bought, first))
+            with serving("scoring") as second:
+                rates[2].append(clearing_rate(bought, first, second))
+    for count, each in rates.items():
+        print(f"{count} scoring: median {median(each):.1f} reviews a second, of {', '.join(f'{r:.1f}' for r in each)}")
+    print(load_average())
+
+
+def clearing_rate(bought, *serves):
+    running = [worker for serve in serves for worker in eventually(serve.children)]
+    for count in (WARM_UP * len(running), BACKLOG):
+        eventually(lambda: all(map(is_idle, running)))
+        rate = count / clear(bought, count)
+    return rate
 
 
 def is_idle(worker):
     return worker.net_connections() and worker.cpu_percent(0.5) < 5
-
-
-def cpu(process):
-    return sum(process.cpu_times()[:2])
 
 
 if __name__ == "__main__":
