@@ -33,6 +33,6 @@ class Transport(filesystem.Transport):
     Channel = Channel
     polling_interval = 0.02  # seconds
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:
         """A worker notices that it should stop only between these waits, which Celery makes two seconds long."""
-        super().drain_events(connection, timeout and min(timeout, 0.2))
+        super().drain_events(connection, timeout=timeout and min(timeout, 0.2), **kwargs)
