@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from fraud.admin.screens import Screen
 from reviews.models import Decision, Reason
+from shop.models import User
 from shop.spreadsheets import as_text
 
 PAGE = 50
@@ -45,6 +46,11 @@ class LogFilter(forms.Form):
     campaign = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
     before = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
 
+    def clean_moderator(self) -> int | None:
+        """The account's id, or one that nobody has. A join by address would read the whole log."""
+        email = self.cleaned_data["moderator"].lower()
+        return (User.objects.filter(email=email).values_list("pk", flat=True).first() or -1) if email else None
+
     def clean_since(self) -> datetime | None:
         return _midnight(self.cleaned_data["since"])
 
@@ -56,7 +62,7 @@ class LogFilter(forms.Form):
         if not self.is_valid():
             return Decision.objects.none()
         lookups = {
-            "moderator": "moderator__email__iexact",
+            "moderator": "moderator__pk__exact",
             "review": "review__pk__exact",
             "since": "created_at__gte",
             "until": "created_at__lt",

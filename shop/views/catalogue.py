@@ -9,7 +9,7 @@ from shop.models.carts import MAX_QUANTITY
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    newest = list(CARDS[:11])
+    newest = list(CARDS.filter(pk__in=LISTED.values("pk")[:11]))  # or PostgreSQL would first read all stock
     context = {"categories": categories_with_covers(), "products": newest[:8], "featured": newest[-3:]}
     return render(request, "shop/home.html", context)
 
