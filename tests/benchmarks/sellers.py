@@ -14,14 +14,14 @@ import pandas as pd
 import torch
 from PIL import Image, ImageDraw, ImageOps
 from rich.progress import track
-from sklearn.cluster import KMeans
+from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from transformers import AutoModelForImageClassification
 
 from fraud.core.photos import assess, encode, reused
-from fraud.core.photos.codes import code_of, unit, vectors_in
+from fraud.core.photos.codes import SCENE, code_of, unit, vectors_in
 from fraud.core.photos.counterfeits import counterfeit_chances
 from fraud.core.photos.encoder import as_seen, pixels_of
 from fraud.core.photos.profiles import averager, owners_of, profiles_of
@@ -82,21 +82,25 @@ def unsupervised(table, vectors, owner):
     }
 
 
-def classifying(table, vectors):
-    """Five-fold cross-validation among the training sellers."""
+def classifying(table, vectors, *, apart=False):
+    """Five-fold cross-validation among the training sellers. `apart` keeps sellers who look alike in one fold."""
     table = table[table.split == "train"]
     vectors, owner = vectors[table.index], owners_of(table.seller_id)
     fake = (table.label == "fake").groupby(owner).first().to_numpy()
-    plain, chances = unsupervised(table, vectors, owner), {}
-    for taught, hidden in track(list(StratifiedKFold(5, shuffle=True, random_state=0).split(fake, fake)), "Folds"):
+    plain, chances = unsupervised(table, vectors[:, :SCENE], owner), {}
+    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(fake, fake)
+    if apart:
+        looks = AgglomerativeClustering(30).fit_predict(plain["Whitened mean"])
+        folds = StratifiedGroupKFold(5, shuffle=True, random_state=0).split(fake, fake, looks)
+    for taught, hidden in track(list(folds), "Folds"):
         known = {seller: fake[seller] for seller in taught}
-        drawn = tuned(vectors, owner, known)
+        drawn = tuned(vectors[:, :SCENE], owner, known)
         profiles = plain | {f"Fine-tuned clusters, K = {size}": clustered(drawn, owner, size) for size in SIZES}
         for name, profile in profiles.items():
             model = LogisticRegression(C=30, max_iter=1000).fit(profile[taught], fake[taught])
             chances.setdefault(name, np.zeros(len(fake)))[hidden] = model.predict_proba(profile[hidden])[:, 1]
-        by_photo = counterfeit_chances(vectors, owner, known)
-        chances.setdefault("Photo by photo", np.zeros(len(fake)))[hidden] = by_photo[hidden]
+        for name, rows in {"Photo by photo": vectors[:, :SCENE], "The same, with textures": vectors}.items():
+            chances.setdefault(name, np.zeros(len(fake)))[hidden] = counterfeit_chances(rows, owner, known)[hidden]
     return {
         name: {"AUC": roc_auc_score(fake, p), "accuracy": np.mean((p > 0.5) == fake)} for name, p in chances.items()
     }
@@ -107,7 +111,7 @@ def linking(table, vectors):
     table = table[table.groupby("seller_id").file.transform("size") >= 10].sample(frac=1, random_state=11)
     owner = owners_of(list(zip(table.seller_id, table.groupby("seller_id").cumcount() % 2, strict=True)))
     person = table.seller_id.groupby(owner).first().to_numpy()
-    profiles = unsupervised(table, vectors[table.index], owner)
+    profiles = unsupervised(table, vectors[table.index, :SCENE], owner)
     return {name: np.mean(person[[like for like, _ in nearest(rows)]] == person) for name, rows in profiles.items()}
 
 
@@ -153,7 +157,8 @@ def codes_of(folder, table, vectors):
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     sneakers, wardrobes = read(folder, "sneakers"), read(folder, "wardrobes")
-    results = pd.DataFrame(classifying(*sneakers)).T.assign(linked=pd.Series(linking(*wardrobes)))
+    apart = pd.DataFrame(classifying(*sneakers, apart=True)).T.AUC
+    results = pd.DataFrame(classifying(*sneakers)).T.assign(apart=apart, linked=pd.Series(linking(*wardrobes)))
     print(results.round(3).to_string(na_rep=""))
     print("Held-out sellers:", held_out(sneakers[0], codes_of(folder / "sneakers", *sneakers)))
     print("Reuse:", reusing(folder / "wardrobes", wardrobes[0], codes_of(folder / "wardrobes", *wardrobes)))

@@ -7,7 +7,8 @@ from PIL import Image
 
 from fraud.core.arrays import Array
 
-WIDTH = 768  # numbers in a vector
+WIDTH = 1536  # numbers in a vector
+SCENE = 768  # the first of them, which say what the photo shows; the rest describe its textures
 SIDE = 64  # pixels in a thumbnail, which is squashed square
 
 
@@ -16,10 +17,10 @@ def code_of(vector: Array, image: Image.Image) -> bytes:
     return vector.astype("<f2").tobytes() + thumbnail.tobytes()
 
 
-def vectors_in(codes: Sequence[bytes]) -> Array:
-    vectors = np.empty((len(codes), WIDTH), dtype=np.float32)
+def vectors_in(codes: Sequence[bytes], width: int = WIDTH) -> Array:
+    vectors = np.empty((len(codes), width), dtype=np.float32)
     for row, code in enumerate(codes):
-        vectors[row] = np.frombuffer(code, "<f2", WIDTH)
+        vectors[row] = np.frombuffer(code, "<f2", width)
     return vectors
 
 

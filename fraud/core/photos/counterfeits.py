@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
 from fraud.core.arrays import Array
 from fraud.core.photos.codes import unit
@@ -18,8 +19,10 @@ MOST_TAUGHT = 20_000  # photos, which bounds memory
 
 def counterfeit_chances(vectors: Array, owner: Array, known: Mapping[int, bool]) -> Array:
     """For every seller, learned from the `known` ones, who must be of both kinds."""
-    centre, whiten = vectors.mean(axis=0), whitener(vectors, owner, damping=3)
-    photos = np.vstack([unit((vectors[block] - centre) @ whiten) for block in blocks(len(owner))])
+    photos = StandardScaler().fit_transform(vectors)  # or the textures, which vary little, would count for nothing
+    whiten = whitener(photos, owner, damping=3)
+    for block in blocks(len(owner)):
+        photos[block] = unit(photos[block] @ whiten)
     nearness = Nystroem(gamma=1, n_components=min(LANDMARKS, len(photos)), random_state=0).fit(photos)
     each = max(1, MOST_TAUGHT // len(known))
     taught = np.concatenate([np.flatnonzero(owner == seller)[:each] for seller in known])

@@ -14,6 +14,7 @@ ENCODER = "dinov2-small/1"  # change it with anything that changes a code, so th
 NETWORK, REVISION = "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 SEEN_AT = 224  # pixels a side
 BATCH = 8
+MIDDLE = 6  # of the twelve layers
 _MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], dtype=np.float32) * 255
 
 
@@ -33,10 +34,12 @@ def encode(images: Sequence[Image.Image]) -> list[bytes]:
         batch = [as_seen(image) for image in images[start : start + BATCH]]
         pixels = torch.from_numpy(pixels_of(batch)).to(network().dtype)
         with torch.inference_mode():
-            tokens = network()(pixels).last_hidden_state.float().numpy()
+            seen = network()(pixels, output_hidden_states=True)
+        last, middle = seen.last_hidden_state.float().numpy(), seen.hidden_states[MIDDLE].float().numpy()
         # The first token says what the thing is; the patches also hold the floor, the wall and the light.
-        vectors = np.hstack([unit(tokens[:, 0]), unit(tokens[:, 1:].mean(axis=1))])
-        codes += map(code_of, vectors, batch)
+        scene = [last[:, 0], last[:, 1:].mean(axis=1)]
+        textures = [middle[:, 0], middle[:, 1:].std(axis=1)]
+        codes += map(code_of, np.hstack([unit(part) for part in scene + textures]), batch)
     return codes
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from fraud.core.photos.alignment import agreement
-from fraud.core.photos.codes import thumbnail_in, unit, vectors_in
+from fraud.core.photos.codes import SCENE, thumbnail_in, unit, vectors_in
 from fraud.core.photos.profiles import owners_of
 from fraud.core.progress import Advance, silent_advance
 
@@ -25,7 +25,7 @@ def reused(
     if len(set(sellers)) < 2:
         return []
     photos = np.arange(len(codes)) if only is None else np.fromiter(only, int)
-    owner, vectors = owners_of(sellers), unit(vectors_in(codes))
+    owner, vectors = owners_of(sellers), unit(vectors_in(codes, SCENE))
     strengths: dict[tuple[int, int], float] = {}
     rows = max(1, BLOCK // len(codes))
     for start in range(0, len(photos), rows):

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from fraud.core.arrays import Array
-from fraud.core.photos.codes import vectors_in
+from fraud.core.photos.codes import SCENE, vectors_in
 from fraud.core.photos.counterfeits import counterfeit_chances
 from fraud.core.photos.profiles import owners_of, profiles_of
 
@@ -43,7 +43,7 @@ def assess(
     enough = np.bincount(owner) >= FEWEST_PHOTOS
     return {
         names[row]: Finding(chances[row], names[like], cosine, cosine >= SAME_PERSON and all(enough[[row, like]]))
-        for row, (like, cosine) in enumerate(nearest(profiles_of(vectors, owner)))
+        for row, (like, cosine) in enumerate(nearest(profiles_of(vectors[:, :SCENE], owner)))
     }
 
 
