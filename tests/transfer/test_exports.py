@@ -16,7 +16,7 @@ from fraud.models import Assessment
 from fraud.scoring.fingerprints import index_text
 from fraud.scoring.reviews import score_reviews
 from reviews.models import Reply, Review
-from tests.factories import make_customer, make_product
+from tests.factories import make_customer, make_paid_order, make_product
 from tests.fraud.shops import fill_at_random
 from transfer.exports import EXPORTS
 
@@ -115,6 +115,17 @@ def test_more_reviews_take_no_more_queries(name):
             list(EXPORTS[name].text())
         counts.append(len(queries))
     assert counts[1] == counts[2]
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_the_size_of_a_batch_does_not_change_an_export(name, monkeypatch):
+    for _ in range(5):
+        review = review_with()
+        make_paid_order(review.author, review.product)
+    at_once = list(EXPORTS[name].text())
+    monkeypatch.setattr("transfer.importing.BATCH", 2)
+    assert list(EXPORTS[name].text()) == at_once
+    assert len(at_once) > 5
 
 
 def test_exporting_to_a_missing_folder_names_the_cause(tmp_path):

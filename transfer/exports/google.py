@@ -8,7 +8,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from reviews.models import Review, State
-from transfer.importing import BATCH
+from transfer.exports.reading import by_id
 
 VERSION = "2.3"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -24,11 +24,10 @@ def feed() -> Iterator[str]:
         .filter(is_by_staff=False, is_incentivised=False)
         .select_related("author")
         .prefetch_related("product__variants")
-        .order_by("pk")
     )
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<feed><version>{VERSION}</version>'
     yield f"<publisher><name>{_text(settings.SHOP_NAME)}</name></publisher>\n"
-    entries = filter(None, map(_entry, reviews.iterator(BATCH)))
+    entries = filter(None, map(_entry, by_id(reviews)))
     if first := next(entries, None):  # the schema allows no empty list
         yield f"<reviews>\n{first}"
         yield from entries

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import F, Prefetch
 
 from shop.models import Order, OrderLine
-from transfer.importing import BATCH
+from transfer.exports.reading import by_id
 from transfer.matching import full_name
 
 OWN_NUMBER = re.compile(r"candor-([0-9]{1,18})")  # of an order that was placed here
@@ -24,8 +24,8 @@ LINE = [f"Lineitem {part}" for part in ("name", "variant", "handle", "sku", "pri
 def rows() -> Iterator[list[str]]:
     yield ["Name", *ORDER, *LINE]
     lines = Prefetch("lines", OrderLine.objects.annotate(handle=F("product__slug")))
-    orders = Order.objects.select_related("customer", "payment").prefetch_related(lines, "refunds").order_by("pk")
-    for order in orders.iterator(BATCH):
+    orders = Order.objects.select_related("customer", "payment").prefetch_related(lines, "refunds")
+    for order in by_id(orders):
         number, about = order.imported_id or f"candor-{order.pk}", _about(order)
         for line in order.lines.all():
             name, handle = full_name(line.product_name, line.variant_name), line.handle  # type: ignore[attr-defined]

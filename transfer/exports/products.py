@@ -8,7 +8,7 @@ from django.conf import settings
 
 from shop.models import Product
 from shop.pictures import media_url
-from transfer.importing import BATCH
+from transfer.exports.reading import by_id
 from transfer.matching import PLACEHOLDERS
 
 HEADER = [
@@ -20,9 +20,9 @@ HEADER = [
 
 def rows() -> Iterator[list[str]]:
     yield HEADER
-    products = Product.objects.exclude(category__slug=PLACEHOLDERS, is_listed=False).order_by("pk")
+    products = Product.objects.exclude(category__slug=PLACEHOLDERS, is_listed=False)
     products = products.select_related("seller", "category").prefetch_related("variants", "pictures")
-    for product in products.iterator(BATCH):
+    for product in by_id(products):
         about = [product.name, product.description, product.seller.name, product.category.name]
         about += [str(product.is_listed).lower(), "Title"]
         for variant, picture in list(zip_longest(product.variants.all(), product.pictures.all())) or [(None, None)]:

@@ -11,7 +11,8 @@ from fraud.models import Policy
 from fraud.scoring.sources import CLOSE_UP, EVERY_ROW, LABEL
 from reviews.models import Review, State
 from shop.models import NameChange, User, Variant
-from transfer.importing import BATCH, batches
+from transfer.exports.reading import by_id
+from transfer.importing import batches
 
 _SKUS = Variant.objects.filter(product=OuterRef("product")).exclude(sku="").values("sku")
 _READ = EVERY_ROW | CLOSE_UP
@@ -63,7 +64,7 @@ def rows() -> Iterator[list[str]]:
     """The header, then every review that its author has not deleted."""
     yield HEADER
     threshold = Policy.current().threshold
-    found = Review.objects.exclude(state=State.DELETED).order_by("pk").values_list(*SOURCES.values()).iterator(BATCH)
+    found = by_id(Review.objects.exclude(state=State.DELETED).values_list(*SOURCES.values()))
     for batch in batches(dict(zip(SOURCES, values, strict=True)) for values in found):
         authors = {review["reviewer_id"] for review in batch}
         renames, interests = defaultdict(list), defaultdict(list)
