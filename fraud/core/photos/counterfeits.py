@@ -19,7 +19,10 @@ MOST_TAUGHT = 20_000  # photos, which bounds memory
 
 def counterfeit_chances(vectors: Array, owner: Array, known: Mapping[int, bool]) -> Array:
     """For every seller, learned from the `known` ones, who must be of both kinds."""
-    photos = StandardScaler().fit_transform(vectors)  # or the textures, which vary little, would count for nothing
+    scaler = StandardScaler()  # or the textures, which vary little, would count for nothing
+    for block in blocks(len(owner)):
+        scaler.partial_fit(vectors[block])
+    photos = scaler.transform(vectors)
     whiten = whitener(photos, owner, damping=3)
     for block in blocks(len(owner)):
         photos[block] = unit(photos[block] @ whiten)
