@@ -19,6 +19,11 @@ def no_spot_checks(monkeypatch):
     monkeypatch.setattr("fraud.scoring.outcomes.draw", lambda: 1.0)
 
 
+def pytest_collection_modifyitems(items):
+    """The longest go first, or one core would finish them while the other stood idle."""
+    items.sort(key=lambda item: item.module.__name__ not in ("tests.test_demo", "tests.fraud.core.test_campaigns"))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("deep") and not has_deep():
         pytest.skip("needs the deep extra; .ci/run installs it")

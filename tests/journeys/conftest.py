@@ -1,7 +1,9 @@
 """Chromium against a live shop with the test payment on. Every test in this folder is marked `browser`."""
 
+import os
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from django.core.cache import cache
@@ -18,18 +20,24 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
 
 
-@pytest.fixture
-def browser(transactional_db, monkeypatch):
+@pytest.fixture(scope="package")
+def chromium(django_db_setup):
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         pytest.skip("Chromium is not on PATH")
     # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-    with sync_playwright() as playwright:
+    with patch.dict(os.environ, DJANGO_ALLOW_ASYNC_UNSAFE="true"), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         connections.close_all()  # those opened under that loop, which Django cannot reach once it stops
         browser.close()
+
+
+@pytest.fixture
+def browser(chromium, transactional_db):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
 
 
 @pytest.fixture
