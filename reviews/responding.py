@@ -57,7 +57,7 @@ def appeal_review(*, review: Review, author: User, message: str = "") -> Appeal:
     )
     if not is_new:
         raise ReviewRefused("You have already appealed for this review.")
-    move(review, review.state, queue=Queue.APPEALED)
+    move(review, review.state, queue=Queue.APPEALED, queued_at=review.queued_at)
     return appeal
 
 

@@ -21,7 +21,7 @@ def move(review: Review, state: str, *, queue: str = "", queued_at: datetime | N
         queue = queue or Queue.HELD
     if state == State.PUBLISHED and review.open_reports:
         queue = Queue.REPORTED
-    if queue != review.queue:
+    if queued_at or queue != review.queue:
         review.queued_at = (queued_at or timezone.now()) if queue else None
     review.state, review.queue = state, queue
     review.save(update_fields=["state", "queue", "queued_at", "decision", "open_reports"])

@@ -7,6 +7,8 @@ from fraud import alerts, errands
 from fraud.models import Group, Membership
 from fraud.slow_tasks import groups
 from reviews.models import Review
+from reviews.moderation import decide_reviews, undo_decisions
+from reviews.responding import appeal_review
 from shop.models import Mail
 from tests.factories import ago, make_customer, make_moderator, make_product, post_review
 from tests.fraud.shops import new_accounts
@@ -66,3 +68,16 @@ def test_overdue_reviews_bring_one_digest_a_day(monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
     errands.remind_moderators()
     assert Mail.objects.count() == 2
+
+
+@pytest.mark.parametrize("rejected_by_mistake", [False, True])
+def test_an_appeal_does_not_restart_the_wait(rejected_by_mistake):
+    moderator, (_, [review]) = make_moderator(), held_group(1)
+    Review.objects.update(queued_at=ago(hours=49))
+    if rejected_by_mistake:
+        stamps = {review.pk: review.stamp}
+        [mistake] = decide_reviews(stamps=stamps, moderator=moderator, action="reject", reason="fake")
+    appeal_review(review=review, author=review.author)
+    if rejected_by_mistake:
+        undo_decisions(batch=mistake.batch, moderator=moderator)
+    assert [(late.pk, late.queue) for late in alerts.overdue_reviews()] == [(review.pk, "appealed")]
