@@ -6,6 +6,7 @@ from django.db.models import OuterRef, Subquery
 
 from fraud.scoring.news import mark_stale
 from reviews.identity import address_hash
+from reviews.importing import CLOCK_SLACK
 from reviews.models import Review
 from shop.models import Order
 from transfer.importing import Summary, batches
@@ -13,8 +14,8 @@ from transfer.importing import Summary, batches
 
 def verify_reviews(*, customer_ids: Iterable[int], summary: Summary) -> None:
     paid = Order.objects.filter(customer=OuterRef("author"), lines__product=OuterRef("product"), payment__isnull=False)
-    # An order placed after a review says nothing about it.
-    first = paid.filter(placed_at__date__lte=OuterRef("created_at__date")).order_by("placed_at").values("pk")[:1]
+    # An order placed well after a review says nothing about it.
+    first = paid.filter(placed_at__lt=OuterRef("created_at") + CLOCK_SLACK).order_by("placed_at").values("pk")[:1]
     verified = 0
     for customers in batches(set(customer_ids)):
         unverified = Review.objects.filter(author__in=customers, order=None).annotate(proof=Subquery(first))

@@ -15,6 +15,7 @@ from transfer.exports.orders import rows
 from transfer.importing import Options
 from transfer.orders import import_orders
 from transfer.products import import_products
+from transfer.reviews import import_reviews
 
 HEADER = (
     "Name,Email,Financial Status,Paid at,Fulfillment Status,Total,Refunded Amount,Created at,Payment Method,"
@@ -115,3 +116,14 @@ def test_an_export_imports_back_unchanged(run):
         model.objects.all().delete()
     assert str(run(text)) == "5 orders, 6 lines"
     assert "".join(as_csv(rows())) == text
+
+
+@pytest.mark.parametrize("orders_first", [True, False])
+@pytest.mark.parametrize(("placed_at", "verified"), [("2024-03-02 01:00", True), ("2024-03-02 23:30", False)])
+def test_the_badge_does_not_depend_on_which_file_comes_first(run, orders_first, placed_at, verified):
+    make_product(name="Teapot")
+    orders = f"{HEADER}#1,ann@example.com,paid,,fulfilled,20,0,{placed_at},,1,Teapot,20\n"
+    reviews = "product_name,rating,created_at,reviewer_email\nTeapot,4,2024-03-01 23:00,ann@example.com\n"
+    for text, importer in [(orders, import_orders), (reviews, import_reviews)][:: 1 if orders_first else -1]:
+        run(text, importer)
+    assert Review.objects.get().is_verified == verified
