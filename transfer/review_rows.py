@@ -12,7 +12,7 @@ from django.utils import timezone
 from fraud.files.cells import one_of, parse_network, parse_stars, parse_yes_or_no, parsed_column
 from fraud.files.layouts import CANDOR, Layout, read_layout
 from fraud.files.reviews import COLUMNS as AUDITED
-from fraud.files.reviews import PRODUCT_NAMES, is_one_stamp
+from fraud.files.reviews import PRODUCT_NAMES, UNKNOWN_IF, is_one_stamp
 from reviews.identity import keyed_hash
 from reviews.models import State
 from reviews.models.responses import MAX_MESSAGE
@@ -28,6 +28,7 @@ COLUMNS = [
     *PRODUCT_NAMES,
     *"product_id rating title text created_at reviewer_name reviewer_email reviewer_id review_id state".split(),
     *"reply replied_at is_incentivised is_by_staff imported_from ip network device".split(),
+    *UNKNOWN_IF,
 ]
 STATES = {
     State.PUBLISHED: "published ok approved 1 true",
@@ -54,6 +55,8 @@ class Row:
     replied_at: datetime | None
     is_incentivised: bool | None
     is_by_staff: bool | None
+    is_undated: bool | None
+    is_anonymous: bool | None
     imported_from: str
     network: str | None
     device: str | None
@@ -96,8 +99,7 @@ def _columns(layout: Layout, sheet: Sheet, date_order: str | None) -> dict[str, 
         "created_at": parsed("created_at", date),
         "state": parsed("state", state),
         "replied_at": parsed("replied_at", date),
-        "is_incentivised": parsed("is_incentivised", parse_yes_or_no),
-        "is_by_staff": parsed("is_by_staff", parse_yes_or_no),
+        **{name: parsed(name, parse_yes_or_no) for name in ("is_incentivised", "is_by_staff", *UNKNOWN_IF)},
         "network": [own or ip for own, ip in zip(networks, from_ips, strict=True)],
         "device": parsed("device", partial(_hashed, "device")),
     }

@@ -61,8 +61,8 @@ def _save(rows: list[Row], summary: Summary, *, is_stamped: bool) -> list[int]:
             device=row.device or "",
             imported_from=row.imported_from or source,
             imported_id=key,
-            is_undated=is_stamped or row.created_at is None,
-            is_anonymous=not _identity(row, source),
+            is_undated=is_stamped or bool(row.is_undated) or row.created_at is None,
+            is_anonymous=bool(row.is_anonymous) or not _identity(row, source),
         )
         for (key, row), person in zip(new.items(), people, strict=True)
     ]

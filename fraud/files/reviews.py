@@ -42,7 +42,8 @@ DATES = {
     "ordered_at": "ordered_at",
     "refunded_at": "refunded_at",
 }
-
+# Column in an export: the field of History whose cell it marks as a stand-in.
+UNKNOWN_IF = {"is_undated": "at", "is_anonymous": "reviewer"}
 
 PARSED: dict[str, tuple[str, Callable[[str], Any]]] = {
     "rating": ("stars", parse_stars),
@@ -58,7 +59,7 @@ PARSED: dict[str, tuple[str, Callable[[str], Any]]] = {
 }
 COLUMNS = ["review_id", "title", "text", *AS_THEY_ARE, *DATES, *PARSED, "email_confirmed_at", "name_changed_at"]
 PRODUCT_NAMES = ["product_handle", "product_sku", "product_name"]
-COLUMNS += [*PRODUCT_NAMES, "reviewer_email"]
+COLUMNS += [*PRODUCT_NAMES, "reviewer_email", *UNKNOWN_IF]
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,9 @@ def read_reviews(
             columns[field] = parsed_column(sheet, name, parse)
     if parts := [cells[name] for name in ("title", "text") if name in cells]:
         columns["text"] = np.array([whole_text(*words) for words in zip(*parts, strict=True)], dtype=object)
+    for name, field in UNKNOWN_IF.items():
+        if name in cells and field in columns:
+            columns[field] = np.where(parsed_column(sheet, name, parse_yes_or_no) == 1, np.array(None), columns[field])
     if "at" in columns and is_one_stamp(columns["at"]):
         del columns["at"]
     ids = _ids(sheet)

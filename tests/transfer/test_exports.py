@@ -3,6 +3,7 @@ import io
 import json
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -11,12 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fraud.core.shipping import dump_model, shipped_model
+from fraud.files.reviews import read_reviews
 from fraud.grouping import refresh_groups
 from fraud.models import Assessment
 from fraud.scoring.fingerprints import index_text
 from fraud.scoring.reviews import score_reviews
 from reviews.models import Reply, Review
-from tests.factories import make_customer, make_paid_order, make_product
+from tests.factories import ago, make_customer, make_paid_order, make_product
 from tests.fraud.shops import fill_at_random
 from transfer.exports import EXPORTS
 
@@ -81,6 +83,21 @@ def test_reviews_import_back_unchanged(tmp_path):
     Review.objects.all().delete()
     run("import_reviews", tmp_path / "out.csv")
     assert list(reviews.all()) == before
+
+
+def test_an_unknown_date_or_author_is_still_unknown_in_an_export(tmp_path):
+    review_with(created_at=ago(days=9), imported_from="Yotpo", is_undated=True)
+    review_with(created_at=ago(days=8), imported_from="Yotpo", is_anonymous=True)
+    review_with(created_at=ago(days=7), imported_from="Yotpo")
+    marks = Review.objects.order_by("created_at").values_list("created_at", "is_undated", "is_anonymous")
+    before = list(marks.all())
+    run("export", "reviews", "--out", tmp_path / "out.csv")
+    history = read_reviews(tmp_path / "out.csv", labels=False).history
+    assert history.source[np.isnan(history.at)].tolist() == [0]
+    assert history.source[history.reviewer < 0].tolist() == [1]
+    Review.objects.all().delete()
+    run("import_reviews", tmp_path / "out.csv")
+    assert list(marks.all()) == before
 
 
 def test_the_feed_holds_only_what_google_may_show():

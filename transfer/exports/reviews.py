@@ -34,6 +34,8 @@ SOURCES: dict[str, Any] = {
     "is_incentivised": "is_incentivised",
     "is_by_staff": "is_by_staff",
     "imported_from": "imported_from",
+    "is_undated": "is_undated",
+    "is_anonymous": "is_anonymous",
     "verified_purchase": _READ["paid"],
     "fake_probability": "assessment__probability",
     "flags": "assessment__verdict__flags",
