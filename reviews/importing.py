@@ -23,6 +23,7 @@ def add_imported_reviews(*, reviews: Sequence[Review], replies: Sequence[Reply] 
     """Nobody is told, and nothing is queued for scoring: the caller scores them together."""
     for batch in batched(reviews, BATCH):
         _tie_to_authors(batch)
+        tie_to_orders(batch)
         for review in batch:
             if review.state == State.HELD:
                 review.queue, review.queued_at = Queue.HELD, timezone.now()
@@ -46,11 +47,20 @@ def _count(published: Iterable[Review]) -> None:
 
 
 def _tie_to_authors(reviews: Sequence[Review]) -> None:
-    """Number each author's further reviews of a product, and verify those that follow a paid order."""
+    """Number each author's further reviews of a product, and label those by staff."""
     authors = {review.author_id for review in reviews}
     staff = set(User.objects.filter(pk__in=authors, is_staff=True).values_list("pk", flat=True))
     written = Counter(Review.objects.filter(author__in=authors).values_list("author", "product"))
-    paid = Order.objects.filter(customer__in=authors, payment__isnull=False)
+    for review in reviews:
+        pair = review.author_id, review.product_id
+        review.repeat = written[pair]
+        written[pair] += 1
+        review.is_by_staff |= review.author_id in staff
+
+
+def tie_to_orders(reviews: Sequence[Review]) -> None:
+    """Set `order`, `address` and `is_incentivised` on those that follow a paid order. The caller saves them."""
+    paid = Order.objects.filter(customer__in={review.author_id for review in reviews}, payment__isnull=False)
     orders = paid.in_bulk()
     first = {
         (orders[pk].customer_id, product): orders[pk]
@@ -58,10 +68,7 @@ def _tie_to_authors(reviews: Sequence[Review]) -> None:
         if pk in orders
     }
     for review in reviews:
-        pair = review.author_id, review.product_id
-        review.repeat = written[pair]
-        written[pair] += 1
-        review.is_by_staff |= review.author_id in staff
-        if (order := first.get(pair)) and order.placed_at < review.created_at + CLOCK_SLACK:
+        order = first.get((review.author_id, review.product_id))
+        if order and order.placed_at < review.created_at + CLOCK_SLACK:
             review.order_id, review.address = order.pk, address_hash(order)
             review.is_incentivised |= order.is_gift
